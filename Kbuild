@@ -12,6 +12,9 @@ ccflags-y += '-Dpr_fmt(format)="pmucount: " format'
 # Most of the code runs only when a setting changes.
 ccflags-y += -Os
 
+# Frames for calls that end a function, and ftrace's hooks, would be a tenth of a read.
+CFLAGS_REMOVE_src/interfaces/snapshot.o := $(CC_FLAGS_FTRACE) -fno-optimize-sibling-calls
+
 core-objects := $(addprefix src/core/,channel.o cpu.o event.o fifo.o group.o lock.o log.o place.o \
 	program.o request.o selftest.o share.o source.o sum.o unit.o)
 

@@ -4,6 +4,7 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
+#include "core/peek.h"
 #include "rig.h"
 
 int rig_observer_error;

@@ -6,7 +6,33 @@
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/smp.h>
+#include <linux/uaccess.h>
 #include <linux/version.h>
+
+/* For a buffer that is filled before it is used, where clearing it would cost as much. */
+#ifndef __uninitialized
+#if __has_attribute(__uninitialized__)
+#define __uninitialized	__attribute__((__uninitialized__))
+#else
+#define __uninitialized
+#endif
+#endif
+
+/*
+ * put_user() for a word of read()'s buffer. arm64's would spend ten instructions
+ * on a range check, where the masked, unprivileged store is safe by itself.
+ */
+#if defined(CONFIG_ARM64) && LINUX_VERSION_CODE < KERNEL_VERSION(6, 11, 0)
+#define pmucount_put_word(word, to) ({				\
+	int fault = 0;						\
+								\
+	might_fault();						\
+	__raw_put_user(word, uaccess_mask_ptr(to), fault);	\
+	fault;							\
+})
+#else
+#define pmucount_put_word	put_user
+#endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
 /* Stable kernels may have gained it, hence the renaming. */

@@ -3,14 +3,14 @@
 #include <linux/percpu.h>
 
 #include "arm.h"
+#include "arm_read.h"
 #include "events/arm.h"
 
 #define COUNTERS	32
 
-/* What each read must find, and what to leave behind. */
+/* What has been programmed, and what to leave behind. */
 struct arm_cpu {
-	u32 pmcr;
-	u32 enabled;
+	struct arm_controls controls;
 	u32 user_access;
 	struct {
 		u32 pmcr, enabled, interrupts, selected, user_access;
@@ -21,46 +21,15 @@ struct arm_cpu {
 
 static DEFINE_PER_CPU(struct arm_cpu, arm_cpus);
 
-static __always_inline void select_counter(unsigned int index)
-{
-	arm_write_pmselr(index);
-	isb();
-}
-
-/* PMUv1 has no filter, and so nothing behind the cycle counter's selector. */
-static __always_inline bool has_type(const struct pmucount_pmu *pmu, unsigned int index)
-{
-	return IS_ENABLED(CONFIG_ARM64) || index != PMUCOUNT_CYCLE_COUNTER || pmu->modes;
-}
-
 static u32 all_counters(const struct pmucount_pmu *pmu)
 {
 	return (BIT(pmu->nr_counters) - 1) | BIT(PMUCOUNT_CYCLE_COUNTER);
 }
 
 static enum pmucount_verdict arm_read(const struct pmucount_pmu *pmu,
-				      struct pmucount_counter *counter)
+				      struct pmucount_counter *counters)
 {
-	/* User mode may be between its own select and read. */
-	unsigned long selected = arm_read_pmselr();
-	const struct arm_cpu *cpu = counter->priv;
-	u32 differs;
-
-	differs = (arm_read_pmcr() ^ cpu->pmcr) | (cpu->enabled & ~arm_read_pmcntenset());
-	do {
-		if (counter->index != PMUCOUNT_CYCLE_COUNTER) {
-			select_counter(counter->index);
-			counter->raw = (u32)arm_read_pmxevcntr();
-			differs |= arm_read_pmxevtyper() ^ counter->control;
-		} else {
-			counter->raw = arm_read_pmccntr();
-			if (has_type(pmu, PMUCOUNT_CYCLE_COUNTER))
-				differs |= arm_read_pmccfiltr() ^ counter->control;
-		}
-		counter = counter->next;
-	} while (counter);
-	arm_write_pmselr(selected);
-	return differs ? PMUCOUNT_CLOBBERED : PMUCOUNT_INTACT;
+	return arm_read_counters(pmu, counters);
 }
 
 static void arm_program(const struct pmucount_pmu *pmu, struct pmucount_counter *counters)
@@ -73,8 +42,8 @@ static void arm_program(const struct pmucount_pmu *pmu, struct pmucount_counter 
 	if (pmu->flags & PMUCOUNT_WIDE_CYCLE_COUNTER)
 		pmcr |= PMCR_LC;
 	pmucount_for_each_counter(counter, counters) {
-		if (has_type(pmu, counter->index)) {
-			select_counter(counter->index);
+		if (arm_has_type(pmu, counter->index)) {
+			arm_select_counter(counter->index);
 			arm_write_pmxevtyper(pmucount_arm_event_type(counter, arm_kernel_at_el2()));
 			/* Read back, as bits that a part lacks need not stick. */
 			counter->control = arm_read_pmxevtyper();
@@ -82,7 +51,7 @@ static void arm_program(const struct pmucount_pmu *pmu, struct pmucount_counter 
 		/* LC turns the divider off. The count has 64 bits even without it. */
 		if (counter->code == ARM_CYCLES_DIV64)
 			pmcr = PMCR_E | PMCR_D;
-		counter->priv = cpu;
+		counter->priv = &cpu->controls;
 		enabled |= BIT(counter->index);
 		interrupts |= (u32)counter->interrupt << counter->index;
 	}
@@ -96,8 +65,7 @@ static void arm_program(const struct pmucount_pmu *pmu, struct pmucount_counter 
 	arm_write_pmuserenr(cpu->user_access);
 	arm_write_pmcr(pmcr);
 	isb();
-	cpu->pmcr = arm_read_pmcr();
-	cpu->enabled = enabled;
+	cpu->controls = (struct arm_controls){ arm_read_pmcr(), enabled };
 }
 
 static void write_count(unsigned int index, unsigned long count)
@@ -105,7 +73,7 @@ static void write_count(unsigned int index, unsigned long count)
 	if (index == PMUCOUNT_CYCLE_COUNTER) {
 		arm_write_pmccntr(count);
 	} else {
-		select_counter(index);
+		arm_select_counter(index);
 		arm_write_pmxevcntr(count);
 	}
 }
@@ -121,7 +89,7 @@ static u32 arm_arm(const struct pmucount_pmu *pmu, struct pmucount_counter *coun
 	} else {
 		counter->raw = -events;
 		selected = arm_read_pmselr();
-		select_counter(counter->index);
+		arm_select_counter(counter->index);
 		found = arm_read_pmxevcntr();
 		arm_write_pmxevcntr(-events);
 		arm_write_pmselr(selected);
@@ -141,8 +109,8 @@ static void arm_save(const struct pmucount_pmu *pmu)
 	found->selected = arm_read_pmselr();
 	found->user_access = arm_read_pmuserenr();
 	for_each_set_bit(index, &counters, COUNTERS) {
-		if (has_type(pmu, index)) {
-			select_counter(index);
+		if (arm_has_type(pmu, index)) {
+			arm_select_counter(index);
 			found->types[index] = arm_read_pmxevtyper();
 		}
 		found->counts[index] = index == PMUCOUNT_CYCLE_COUNTER ? arm_read_pmccntr() :
@@ -160,8 +128,8 @@ static void arm_restore(const struct pmucount_pmu *pmu)
 
 	arm_program(pmu, NULL);
 	for_each_set_bit(index, &counters, COUNTERS) {
-		if (has_type(pmu, index)) {
-			select_counter(index);
+		if (arm_has_type(pmu, index)) {
+			arm_select_counter(index);
 			arm_write_pmxevtyper(found->types[index]);
 		}
 		write_count(index, found->counts[index]);
@@ -177,7 +145,7 @@ static void arm_restore(const struct pmucount_pmu *pmu)
 /* The hardware ignores this for counters that have another event. */
 static void arm_increment(const struct pmucount_pmu *pmu, struct pmucount_counter *counters)
 {
-	arm_write_pmswinc(this_cpu_ptr(&arm_cpus)->enabled & ~BIT(PMUCOUNT_CYCLE_COUNTER));
+	arm_write_pmswinc(this_cpu_ptr(&arm_cpus)->controls.enabled & ~BIT(PMUCOUNT_CYCLE_COUNTER));
 }
 
 static void arm_grant(const struct pmucount_pmu *pmu, bool allow)

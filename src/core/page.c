@@ -4,6 +4,7 @@
  * that thread reads it, and it is only written on the CPU where that thread is
  * interrupted, so a sequence number with no barriers is enough.
  */
+#include "peek.h"
 #include "task.h"
 
 void pmucount_page_withdraw(struct pmucount_page *page)

@@ -202,6 +202,7 @@ void pmucount_unit_init(struct pmucount_unit *unit, struct pmucount_source *sour
 {
 	unit->source = source;
 	unit->read = source->pmu.ops->read;
+	unit->direct = !(source->pmu.flags & PMUCOUNT_VIA_PERF);
 	unit->slot = slot;
 	unit->epoch = 1;
 	hrtimer_setup(&unit->timer, fold_on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);

@@ -64,6 +64,7 @@ struct pmucount_tally {
  * @busy: its state is being changed, so an NMI must keep out
  * @granted: the task on it may read the registers
  * @deferred: an overflow came while it was busy
+ * @direct: it does not count through perf; for the hot path too
  * @online: it may count
  * @has_irq: the overflow interrupt passed the self-test
  * @irq_open: the back end's open_irq() holds it
@@ -89,6 +90,7 @@ struct pmucount_unit {
 	bool busy;
 	bool granted;
 	bool deferred;
+	bool direct;
 	bool online;
 	bool has_irq;
 	bool irq_open;

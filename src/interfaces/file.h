@@ -4,6 +4,7 @@
 
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
+#include <linux/uaccess.h>
 
 #include "core/group.h"
 
@@ -28,6 +29,13 @@ struct pmucount_file {
 	const struct pmucount_file_type *type;
 	struct pmucount_folder *folder;
 };
+
+/* copy_to_user() from a buffer on the stack, whose bounds the caller has checked already. */
+static __always_inline bool pmucount_deliver(void __user *to, const void *from, size_t size)
+{
+	might_fault();
+	return likely(access_ok(to, size) && !raw_copy_to_user(to, from, size));
+}
 
 /* The requests behind "select" and the folders. */
 extern struct pmucount_group *pmucount_main_group;

@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <pmucount/kernel.h>
 
+#include "core/peek.h"
 #include "file.h"
 
 /* A claim is a group whose requests never change. */

@@ -4,12 +4,11 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "core/peek.h"
 #include "snapshot.h"
 
-/* A stack buffer may be cleared before use, so most lists get a small one. */
-#define FEW_EVENTS	4
 /* As many as a PMU can count without taking turns, on the parts with the most. */
-#define MANY_EVENTS	8
+#define MOST_PEEKED	8
 
 #define BYTES_FOR(events)	((events) * sizeof(struct pmucount_reading))
 
@@ -22,12 +21,23 @@ int pmucount_reader_report(const struct pmucount_reader *reader, int err)
 	return err;
 }
 
-static noinline ssize_t read_gathered(struct pmucount_reader *reader, void __user *to, size_t size)
+static __always_inline ssize_t advance(loff_t *pos, size_t length)
 {
+	if (pos)
+		*pos = length;
+	return length;
+}
+
+static noinline ssize_t read_gathered(struct file *file, char __user *to, size_t size, loff_t *pos)
+{
+	struct pmucount_reader *reader = file->private_data;
 	struct pmucount_reading *reading = reader->readings;
 	struct pmucount_request *request;
 	ssize_t length;
 
+	/* "snapshot" ends after its rows; a meter has no end. */
+	if (!(file->f_mode & FMODE_STREAM) && *pos)
+		return 0;
 	mutex_lock(&reader->lock);
 	mutex_lock(&pmucount_lock);
 	length = BYTES_FOR(reader->group->nr_rows);
@@ -44,84 +54,81 @@ static noinline ssize_t read_gathered(struct pmucount_reader *reader, void __use
 	if (length > 0 && copy_to_user(to, reader->readings, length))
 		length = -EFAULT;
 	mutex_unlock(&reader->lock);
-	return length;
+	return length < 0 ? length : advance(pos, length);
 }
 
 /* This and the next end the peek, and return whether user memory has the readings. */
-static __always_inline bool deliver_one(struct pmucount_unit *unit, const struct pmucount_view *view,
-					u64 __user *to)
+static __always_inline bool deliver_one(struct pmucount_unit *unit, bool read,
+					const struct pmucount_view *view, u64 __user *to)
 {
 	union {
 		struct pmucount_reading reading;
 		u64 words[2];
-	} one = {};
-	bool found = pmucount_peek_view(view, view->elsewhere, &one.reading);
+	} one;
 
-	pmucount_peek_end(unit);
-	return likely(found && !put_user(one.words[0], to) && !put_user(one.words[1], to + 1));
-}
-
-static __always_inline bool deliver(struct pmucount_unit *unit, const struct pmucount_view *view,
-				    struct pmucount_reading *staged, void __user *to, size_t length)
-{
-	struct pmucount_reading *reading = staged;
-
-	while (likely(pmucount_peek_view(view, view->elsewhere, reading++))) {
-		view = view->next;
-		if (!view) {
-			pmucount_peek_end(unit);
-			return likely(!copy_to_user(to, staged, length));
-		}
+	if (unlikely(!read || !pmucount_peek_view(view, view->elsewhere, &one.reading))) {
+		pmucount_peek_end(unit);
+		return false;
 	}
 	pmucount_peek_end(unit);
-	return false;
+	return likely(!(pmucount_put_word(one.words[0], to) | pmucount_put_word(one.words[1], to + 1)));
 }
 
-static noinline bool deliver_many(struct pmucount_unit *unit, const struct pmucount_view *view,
-				  void __user *to, size_t length)
+static __always_inline bool deliver_several(struct pmucount_unit *unit, bool read,
+					    const struct pmucount_view *view, void __user *to,
+					    size_t length)
 {
-	struct pmucount_reading staged[MANY_EVENTS];
+	struct pmucount_reading staged[MOST_PEEKED] __uninitialized;
+	struct pmucount_reading *reading = staged;
 
-	if (length <= sizeof(staged))
-		return deliver(unit, view, staged, to, length);
+	if (likely(read && length <= sizeof(staged)))
+		while (likely(pmucount_peek_view(view, view->elsewhere, reading++)) &&
+		       (view = view->next))
+			;
 	pmucount_peek_end(unit);
-	return false;
+	return likely(read && !view) && pmucount_deliver(to, staged, length);
+}
+
+/* Beside an inline read it stays apart, so that one needs no stack frame. */
+#if PMUCOUNT_HAS_INLINE_READ
+#define inline_or_apart	noinline
+#else
+#define inline_or_apart	__always_inline
+#endif
+
+static inline_or_apart ssize_t read_peeked(struct file *file, char __user *to, size_t size,
+					    loff_t *pos, struct pmucount_unit *unit,
+					    const struct pmucount_share *share)
+{
+	size_t length = BYTES_FOR(share->nr_views);
+	bool read = length <= size && pmucount_peek_registers(unit);
+
+	if (length == BYTES_FOR(1) ? deliver_one(unit, read, share->views, (u64 __user *)to) :
+				     deliver_several(unit, read, share->views, to, length))
+		return advance(pos, length);
+	return read_gathered(file, to, size, pos);
 }
 
 /* Whatever stops the peek, a bad address too, is left to the gather. */
 ssize_t pmucount_read_totals(struct file *file, char __user *to, size_t size, loff_t *pos)
 {
-	struct pmucount_reader *reader = file->private_data;
+	const struct pmucount_reader *reader = file->private_data;
 	const struct pmucount_group *group = reader->group;
-	struct pmucount_unit *unit = pmucount_peek_begin();
-	const struct pmucount_share *share = &group->shares[unit->slot];
-	size_t length = BYTES_FOR(share->nr_views);
-	bool delivered = false;
+	const struct pmucount_share *share;
+	struct pmucount_unit *unit;
 
-	if (unlikely(length > size) || !pmucount_peek_read(unit, share, group)) {
+	if (unlikely(pos && *pos))
+		return read_gathered(file, to, size, pos);
+	unit = pmucount_peek_begin();
+	share = &group->shares[unit->slot];
+	if (!pmucount_share_knows_all(share, unit, group))
 		pmucount_peek_end(unit);
-	} else if (length == BYTES_FOR(1)) {
-		delivered = deliver_one(unit, share->views, (u64 __user *)to);
-	} else if (likely(length <= BYTES_FOR(FEW_EVENTS))) {
-		struct pmucount_reading staged[FEW_EVENTS];
-
-		delivered = deliver(unit, share->views, staged, to, length);
-	} else {
-		delivered = deliver_many(unit, share->views, to, length);
-	}
-	if (unlikely(!delivered)) {
-		length = read_gathered(reader, to, size);
-		if (IS_ERR_VALUE(length))
-			return length;
-	}
-	if (pos)
-		*pos = length;
-	return length;
-}
-
-static ssize_t snapshot_read(struct file *file, char __user *to, size_t size, loff_t *pos)
-{
-	return *pos ? 0 : pmucount_read_totals(file, to, size, pos);
+	else if (!pmucount_peek_is_inline(unit) || unlikely(share->nr_views != 1) ||
+		 unlikely(size < BYTES_FOR(1)))
+		return read_peeked(file, to, size, pos, unit, share);
+	else if (deliver_one(unit, pmucount_peek_registers(unit), share->views, (u64 __user *)to))
+		return advance(pos, BYTES_FOR(1));
+	return read_gathered(file, to, size, pos);
 }
 
 static int snapshot_open(struct inode *inode, struct file *file)
@@ -145,7 +152,7 @@ static int snapshot_open(struct inode *inode, struct file *file)
 const struct file_operations pmucount_snapshot_fops = {
 	.owner = THIS_MODULE,
 	.open = snapshot_open,
-	.read = snapshot_read,
+	.read = pmucount_read_totals,
 	.llseek = default_llseek,
 	.release = pmucount_free_private_data,
 };

@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "core/peek.h"
 #include "digits.h"
 #include "folder.h"
 
@@ -64,7 +65,8 @@ static __always_inline bool peek_total(const struct pmucount_folder *folder, u64
 static ssize_t value_read(struct file *file, char __user *to, size_t size, loff_t *pos)
 {
 	struct value *value = file->private_data;
-	char text[PMUCOUNT_DIGITS_BYTES], *start, *end = text + sizeof(text);
+	char text[PMUCOUNT_DIGITS_BYTES] __uninitialized;
+	char *start, *end = text + sizeof(text);
 	size_t length;
 	u64 total;
 
@@ -86,7 +88,7 @@ static ssize_t value_read(struct file *file, char __user *to, size_t size, loff_
 	length = end - start;
 	if (unlikely(*pos || size < length))
 		return simple_read_from_buffer(to, size, pos, start, length);
-	if (copy_to_user(to, start, length))
+	if (!pmucount_deliver(to, start, length))
 		return -EFAULT;
 	*pos = length;
 	return length;
