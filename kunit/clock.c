@@ -170,6 +170,12 @@ void clock_stall(u64 us)
 	}
 }
 
+void clock_skip(u64 us)
+{
+	if (us)		/* several CPUs come here at once, with 0 */
+		now_us += us;
+}
+
 static void stall_until(u64 us)
 {
 	if (us > now_us)

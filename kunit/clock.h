@@ -14,6 +14,8 @@ u64 clock_us(void);
 void clock_run(u64 us);
 /* Let time pass with those held off, as in a paused virtual machine. */
 void clock_stall(u64 us);
+/* Let time pass in which nothing is counted either. */
+void clock_skip(u64 us);
 /* Timers and delayed work that are pending. */
 unsigned int clock_alarms(void);
 void clock_forget_alarms(void);

@@ -182,6 +182,7 @@ static enum pmucount_verdict fake_read(const struct pmucount_pmu *pmu,
 	struct pmucount_counter *counter;
 
 	fake->reads++;
+	clock_skip(fake->read_us);
 	/* The self-test waits in real time, so its reads have to move the counters. */
 	if (!pmu->priv && counters != this_cpu_ptr(&pmucount_units)->counters)
 		count_for(fake, 1);

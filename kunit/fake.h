@@ -47,6 +47,7 @@ struct fake_register {
  * @claim_us: how long a claim takes
  * @claims: how many are held
  * @reads: how many there have been
+ * @read_us: how long each takes
  * @saved: it is between save() and restore()
  * @irq_open: it is between open_irq() and close_irq()
  * @granted: user mode may read it
@@ -65,6 +66,7 @@ struct fake {
 	unsigned int claim_us;
 	unsigned int claims;
 	unsigned int reads;
+	unsigned int read_us;
 	bool saved;
 	bool irq_open;
 	bool granted;

@@ -174,6 +174,34 @@ static void a_period_of_one_is_throttled(struct kunit *test)
 	EXPECT_EXACT(group, 0, BUSY(10 * MS));
 }
 
+static void slow_registers_and_several_events_cannot_swamp_a_cpu(struct kunit *test)
+{
+	static const struct {
+		const char *name, *more;
+		unsigned int read_us, most;
+	} *row, rows[] = {
+		{ "slow registers", "", 10, 100 * MS / 160 },
+		{ "three events", "cycles cycles", 0, 100 * MS / 20 },
+		{ "both", "cycles cycles", 10, 100 * MS / 160 },
+	};
+	struct pmucount_sampling_plan plan = { &taken, 1 };
+	struct pmucount_group *group;
+
+	for_each_case(row, rows) {
+		rig_row(test, row->name);
+		group = sample(test, IRQ_WORKS, 1, 0);
+		rig_sampling = &plan;
+		EXPECT_OK(rig_add(group, row->more, PMUCOUNT_PINNED));
+		fake_cpus[0].read_us = row->read_us;
+		clock_run(200 * MS);
+		taken.samples = 0;
+		clock_run(100 * MS);
+		fake_cpus[0].read_us = 0;
+		KUNIT_EXPECT_LE_MSG(test, taken.samples, row->most * 11 / 10, "%s", row->name);
+		KUNIT_EXPECT_GE_MSG(test, taken.samples, row->most / 4, "%s", row->name);
+	}
+}
+
 static void sampling_resumes_after_a_lost_overflow(struct kunit *test)
 {
 	struct pmucount_group *group = sample(test, IRQ_WORKS, BUSY(10 * MS), 0);
@@ -241,6 +269,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_period_survives_loss_of_power),
 	KUNIT_CASE(a_frequency_finds_its_period),
 	KUNIT_CASE(a_period_of_one_is_throttled),
+	KUNIT_CASE(slow_registers_and_several_events_cannot_swamp_a_cpu),
 	KUNIT_CASE(sampling_resumes_after_a_lost_overflow),
 	KUNIT_CASE(an_nmi_waits_for_a_busy_unit),
 	KUNIT_CASE(a_timer_stands_in_for_the_interrupt),

@@ -9,7 +9,7 @@
 
 #define FIRST_PERIOD		10000	/* a guess, from which a frequency finds its period */
 #define TIMER_HZ		997	/* a prime, so as not to beat with the tick */
-/* Samples are kept this far apart, and further where recording one is slow. */
+/* A CPU's samples, of all events together, are kept this far apart; further if recording is slow. */
 #define SHORTEST_GAP_NS		(20 * NSEC_PER_USEC)
 #define GAPS_PER_RECORDING	16
 #define SAMPLES_PER_TIMING	64
@@ -97,19 +97,28 @@ static __always_inline void record(struct pmucount_sampling_state *state, struct
 				       !state->tally->counter.period);
 }
 
-/* Interrupts that record nothing can swamp a slow CPU too, so all are timed. */
-static __always_inline void pace(struct pmucount_sampling_state *state, u64 now)
+/*
+ * Much of an interrupt's time is outside our handler, in perf's or in a hypervisor,
+ * and goes on registers. A fold is timed with the recording, to stand for that.
+ */
+static noinline void time_recording(struct pmucount_unit *unit,
+				    struct pmucount_sampling_state *state, u64 now)
 {
-	u64 gap_ns;
+	u32 taken_ns = min_t(u64, pmucount_fold(unit) - now, NSEC_PER_MSEC);
+	u32 gap_ns = max_t(u32, taken_ns * GAPS_PER_RECORDING, SHORTEST_GAP_NS) * unit->nr_samplers;
 
-	if (likely(state->samples++ % SAMPLES_PER_TIMING))
-		return;
-	/* One slow recording, say with cold caches, can no more than double the limit. */
-	gap_ns = (pmucount_now() - now) * GAPS_PER_RECORDING;
 	if (gap_ns > NSEC_PER_MSEC)
 		state->samples = 0;	/* if they stay this slow there is no time to lose, so time each */
-	state->shortest_gap_ns = clamp_t(u64, gap_ns, SHORTEST_GAP_NS,
-					 min_t(u32, 2 * state->shortest_gap_ns, NSEC_PER_SEC));
+	/* One slow recording, say with cold caches, can no more than double the limit. */
+	state->shortest_gap_ns = min(gap_ns, 2 * state->shortest_gap_ns);
+}
+
+/* Interrupts that record nothing can swamp a slow CPU too, so all are timed. */
+static __always_inline void pace(struct pmucount_unit *unit, struct pmucount_sampling_state *state,
+				 u64 now)
+{
+	if (unlikely(!(state->samples++ % SAMPLES_PER_TIMING)))
+		time_recording(unit, state, now);
 }
 
 /* Just after a fold. */
@@ -155,7 +164,7 @@ void pmucount_samplers_overflow(struct pmucount_unit *unit, struct pt_regs *regs
 			record(state, regs, now, events);
 		else if (*state->running)
 			pmucount_stream_lose(state->sampler->plan.stream);
-		pace(state, now);
+		pace(unit, state, now);
 		if (unlikely(state->period > counter->period) &&
 		    state->sampler->gap_ns < state->shortest_gap_ns)
 			report_throttling(state, now, state->period);
@@ -200,7 +209,7 @@ static enum hrtimer_restart sample_on_timer(struct hrtimer *timer)
 				      events / 2 > state->period)
 			report_throttling(state, now, events);
 	}
-	pace(state, now);
+	pace(unit, state, now);
 	pmucount_unit_leave(unit);
 	hrtimer_forward_now(timer, ns_to_ktime(timer_gap_ns(state)));
 	return HRTIMER_RESTART;

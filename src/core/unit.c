@@ -185,8 +185,11 @@ void pmucount_unit_set_counters(struct pmucount_unit *unit, struct pmucount_coun
 
 	unit->counters = counters;
 	unit->sampling = 0;
-	pmucount_for_each_counter(counter, counters)
+	unit->nr_samplers = 0;
+	pmucount_for_each_counter(counter, counters) {
 		unit->sampling |= (u32)!!counter->period << counter->index;
+		unit->nr_samplers += !!pmucount_tally_of(counter)->sampling;
+	}
 	pmucount_unit_program(unit, false);
 	if (unit->source->device)
 		return;

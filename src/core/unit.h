@@ -72,6 +72,7 @@ struct pmucount_tally {
  * @slot: its index in per-CPU arrays
  * @present: the shares that the task on it counts in
  * @sampling: the counters whose interrupts take samples
+ * @nr_samplers: its counters that sample, by interrupt or by timer
  * @dead: the counters that failed the self-test
  * @interrupts: overflow interrupts taken
  * @folded_ns: when the last fold that looked at the clock ran
@@ -98,6 +99,7 @@ struct pmucount_unit {
 	unsigned int slot;
 	struct pmucount_share *present;
 	u32 sampling;
+	u32 nr_samplers;
 	u32 dead;
 	unsigned long interrupts;
 	u64 folded_ns;
