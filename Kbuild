@@ -63,6 +63,8 @@ ifneq ($(PMUCOUNT_PARTS),)
 tables-y := $(filter $(PMUCOUNT_PARTS:%=events/%.o),$(tables-y))
 endif
 
+clean-files := events/arm.gen.c
+
 obj-m += pmucount.o
 pmucount-y := src/module.o $(core-objects) $(interface-objects) $(backend-y) $(tables-y)
 

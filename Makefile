@@ -30,8 +30,8 @@ tool:
 clean:
 	rm -rf build
 	find . -name .git -prune -o -type f \( -name '*.o' -o -name '*.ko' -o -name '*.mod' \
-		-o -name '*.mod.c' -o -name '.*.cmd' -o -name '.*.d' -o -name Module.symvers \
-		-o -name modules.order \) -exec rm {} +
+		-o -name '*.mod.c' -o -name '*.gen.c' -o -name '.*.cmd' -o -name '.*.d' \
+		-o -name Module.symvers -o -name modules.order \) -exec rm {} +
 
 demo lint fuzz mutate:
 	@scripts/$@

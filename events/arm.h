@@ -5,24 +5,37 @@
 #include <pmucount/backend.h>
 
 #define ARM_CPU_CYCLES		0x11
+#define ARM_CHAIN		0x1e
 #define ARM_CYCLES_DIV64	(PMUCOUNT_CODE_NAME_ONLY | ARM_CPU_CYCLES)
+#define ARM_FIRST_WORD		0x80
 
 /**
- * struct pmucount_arm_table - what an ARM part can count
- * @common: the codes that it has from pmucount_arm_common
- * @nr_common: how many
- * @own: its own events, its manual and its highest rate
+ * struct pmucount_arm_table - a .tbl file, as pack.awk leaves it
+ * @rows: its events: a code, a name and a NUL each. A name has one more '_' at
+ *	its end, and its bytes from ARM_FIRST_WORD on stand for pmucount_arm_words
+ * @common: the first and last code of each range that it has from pmucount_arm_common
+ * @manual: as in struct pmucount_table
+ * @nr_rows: how many events
+ * @common_bytes: two for each range
+ * @max_mhz: as in struct pmucount_table
  */
 struct pmucount_arm_table {
-	const u8 *common;
-	unsigned int nr_common;
-	struct pmucount_table own;
+	const char *rows;
+	const char *common;
+	const char *manual;
+	u8 nr_rows;
+	u8 common_bytes;
+	u16 max_mhz;
 };
 
-#define ARM_COMMON(codes)	.common = (codes), .nr_common = ARRAY_SIZE(codes)
+#define ARM_COMMON(ranges)	.common = (ranges), .common_bytes = sizeof(ranges) - 1
+
+/* Each ends in a NUL. */
+extern const char pmucount_arm_words[];
 
 /* The events that Arm names alike on all its parts, and the portable names for them all. */
-extern const struct pmucount_table pmucount_arm_common;
+extern const struct pmucount_arm_table pmucount_arm_common;
+extern const struct pmucount_table pmucount_arm_aliases;
 
 /* Weak, because PMUCOUNT_PARTS can leave them out. */
 extern const struct pmucount_arm_table pmucount_cortex_a5 __weak;

@@ -42,10 +42,10 @@ static void describe(struct pmucount_pmu *pmu, u32 midr, unsigned int field, u64
 {
 	struct arm_identity identity = { midr, pmucount_arm_version(midr, field), 0x410f3000, pmceid,
 					 true };
-	static struct pmucount_event rows[PMUCOUNT_PROBE_ROWS];
+	static struct pmucount_table_room room;
 
 	memset(pmu, 0, sizeof(*pmu));
-	pmucount_arm_describe(pmu, rows, &identity);
+	pmucount_arm_describe(pmu, &room, &identity);
 }
 
 static void parts_are_known_by_their_ids(struct kunit *test)

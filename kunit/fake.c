@@ -335,7 +335,7 @@ void fake_use_claims(void)
 	}
 }
 
-const char *fake_probe(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+const char *fake_probe(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
 	struct fake *fake = &fake_cpus[raw_smp_processor_id()];
 

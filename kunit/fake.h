@@ -5,7 +5,7 @@
 
 #include <linux/percpu.h>
 #include <linux/ptrace.h>
-#include <pmucount/backend.h>
+#include "backends/cpu.h"
 
 /*
  * Event codes. The load is steady: in a microsecond, an event happens as many
@@ -90,7 +90,7 @@ extern struct pt_regs fake_regs;
 
 void fake_complain(const char *complaint);
 void fake_reset(void);
-const char *fake_probe(struct pmucount_pmu *pmu, struct pmucount_event *rows);
+const char *fake_probe(struct pmucount_pmu *pmu, struct pmucount_table_room *room);
 void fake_use_claims(void);
 u64 fake_rate(u32 code, u8 modes);
 u64 fake_us_to_interrupt(void);

@@ -58,9 +58,7 @@ static void a_preset_goes_to_the_first_cpu(struct kunit *test)
 
 	clock_run(MS);
 	mutex_lock(&pmucount_lock);
-	request->preset = preset;
-	request->restart = true;
-	pmucount_shares_rebuild(group);
+	pmucount_group_restart(group, request, preset);
 	mutex_unlock(&pmucount_lock);
 	clock_run(MS);
 	EXPECT_EXACT(group, 0, preset + ON_ALL_CPUS(LOADS, MS));

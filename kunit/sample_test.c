@@ -104,13 +104,15 @@ static void a_period_changes_or_stands(struct kunit *test)
 	struct pmucount_group *group = sample(test, IRQ_WORKS, BUSY(MS), 0);
 	struct pmucount_source *source = rig_request(group, 0)->channels[0]->source;
 
+	clock_run(700);
 	EXPECT_OK(resample(group, BUSY(10 * MS)));
 	clock_run(100 * MS + 500);
+	EXPECT_EQ(taken.events, BUSY(100 * MS));
 	EXPECT_EQ(taken.samples, 10);
 
 	/* While the PMU is another's, no request can get a channel. */
 	source->owner = rig_group(test);
-	EXPECT_REFUSAL(resample(group, BUSY(MS)), -EBUSY, "to itself");
+	EXPECT_REFUSAL(resample(group, 0), -EBUSY, "to itself");
 	source->owner = NULL;
 	clock_run(100 * MS);
 	EXPECT_EQ(taken.samples, 20);
@@ -118,7 +120,7 @@ static void a_period_changes_or_stands(struct kunit *test)
 	EXPECT_OK(resample(group, 0));
 	clock_run(100 * MS);
 	EXPECT_EQ(taken.samples, 20);
-	EXPECT_EXACT(group, 0, BUSY(300 * MS + 500));
+	EXPECT_EXACT(group, 0, BUSY(300 * MS + 1200));
 }
 
 static void an_overflow_of_perf_with_no_events_is_no_sample(struct kunit *test)

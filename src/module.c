@@ -12,10 +12,10 @@ module_param(select, charp, 0);
 MODULE_PARM_DESC(select, "Events to count from the start, with commas between them");
 
 /* A PMU has one owner: perf's driver if it is bound, and else we. */
-static const char *probe(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+static const char *probe(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
-	const char *reason = pmucount_probe_cpu(pmu, rows);
-	int err = pmucount_perf_adopt(pmu, rows);
+	const char *reason = pmucount_probe_cpu(pmu, room);
+	int err = pmucount_perf_adopt(pmu, room);
 
 	if (err != -ENODEV)
 		return ERR_PTR(err);

@@ -136,6 +136,8 @@ enum pmucount_verdict {
  * @arm: write the count so that the interrupt comes after @events more, at most
  *	2^31 - 1, and set ->raw to what was written. Returns what the count had
  *	gained on ->raw just before. For sampling and the self-test
+ * @restart: where @arm only applies after the period under way, end that one.
+ *	Sleeps, and runs on any CPU
  * @open_irq: acquire this CPU's overflow interrupt, or return an errno. Sleeps.
  *	The handler acknowledges the hardware and calls pmucount_overflow()
  * @close_irq: undo @open_irq, on the same CPU. Sleeps
@@ -151,6 +153,7 @@ struct pmucount_ops {
 	void (*save)(const struct pmucount_pmu *pmu);
 	void (*restore)(const struct pmucount_pmu *pmu);
 	u32 (*arm)(const struct pmucount_pmu *pmu, struct pmucount_counter *counter, u32 events);
+	void (*restart)(const struct pmucount_pmu *pmu, struct pmucount_counter *counter);
 	int (*open_irq)(const struct pmucount_pmu *pmu);
 	void (*close_irq)(const struct pmucount_pmu *pmu);
 	void (*increment)(const struct pmucount_pmu *pmu, struct pmucount_counter *counters);

@@ -4,7 +4,6 @@
 
 #include "arm.h"
 #include "arm_read.h"
-#include "events/arm.h"
 
 #define COUNTERS	32
 
@@ -169,7 +168,7 @@ static const struct pmucount_ops arm_ops = {
 	.grant = arm_grant,
 };
 
-const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
 	struct arm_identity identity = { .midr = read_cpuid_id() };
 	u64 debug_id = arm_read_debug_id();
@@ -182,7 +181,7 @@ const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_event *
 		identity.pmceid = (u32)arm_read_pmceid0() | (u64)arm_read_pmceid1() << 32;
 	identity.divides = arm_has_aarch32();
 
-	pmucount_arm_describe(pmu, rows, &identity);
+	pmucount_arm_describe(pmu, room, &identity);
 	pmu->ops = &arm_ops;
 	pmu->registers[0] = (typeof(pmu->registers[0])){ "MIDR", identity.midr };
 	pmu->registers[1] = (typeof(pmu->registers[0])){ ARM_DEBUG_ID_NAME, debug_id };

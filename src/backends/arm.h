@@ -4,6 +4,7 @@
 
 #include "arm_regs.h"
 #include "cpu.h"
+#include "events/arm.h"
 
 /**
  * struct arm_identity - what a CPU's registers say about its PMU
@@ -23,9 +24,14 @@ struct arm_identity {
 
 /* arm_parts.c: these touch no register */
 enum arm_pmu_version pmucount_arm_version(u32 midr, unsigned int version_field);
-void pmucount_arm_describe(struct pmucount_pmu *pmu, struct pmucount_event *rows,
+void pmucount_arm_describe(struct pmucount_pmu *pmu, struct pmucount_table_room *room,
 			   const struct arm_identity *identity);
 u32 pmucount_arm_event_type(const struct pmucount_counter *counter, bool kernel_at_el2);
+
+/* arm_table.c */
+void pmucount_arm_compose(struct pmucount_table *result, struct pmucount_table_room *room,
+			  bool listed, const struct pmucount_arm_table *table,
+			  const struct arm_identity *identity);
 
 /* arm_irq.c */
 int pmucount_arm_open_irq(const struct pmucount_pmu *pmu);

@@ -3,19 +3,9 @@
 #include <linux/string.h>
 
 #include "arm.h"
-#include "core/event.h"
-#include "events/arm.h"
 
 #define MIDR_PART		0xff00fff0
 #define CORTEX(part)		(0x41000000 | (part) << 4)
-
-#define LAST_V1_EVENT		0x12
-#define LAST_V2_EVENT		0x1d
-#define PMCEID_EVENTS		64
-
-/* For a part that is not in the list: 4 GHz, and 8 events a cycle from PMUv3 on. */
-#define UNKNOWN_V7_MAX_MHZ	12000
-#define UNKNOWN_V8_MAX_MHZ	32000
 
 static const struct part {
 	u32 midr;
@@ -40,13 +30,6 @@ static const struct part {
 	{ CORTEX(0xd0b), "ARMv8_Cortex_A76", &pmucount_cortex_a76 },
 };
 
-/* For a part whose table this build leaves out. It may lack common events, so offer none. */
-static const struct pmucount_arm_table left_out = {
-	.common = (const u8[]){ ARM_CPU_CYCLES },
-	.nr_common = 1,
-	.own.max_mhz = UNKNOWN_V8_MAX_MHZ,
-};
-
 static const struct part *find_part(u32 midr)
 {
 	const struct part *part;
@@ -69,47 +52,6 @@ enum arm_pmu_version pmucount_arm_version(u32 midr, unsigned int version_field)
 	return min_t(unsigned int, version_field, ARM_PMU_V3_1);
 }
 
-static bool has_common_event(const struct pmucount_arm_table *table,
-			     const struct arm_identity *identity, unsigned int code)
-{
-	if (table)
-		return memchr(table->common, code, table->nr_common);
-	if (identity->version >= ARM_PMU_V3)
-		return code < PMCEID_EVENTS && identity->pmceid & BIT_ULL(code);
-	return code <= (identity->version == ARM_PMU_V2 ? LAST_V2_EVENT : LAST_V1_EVENT);
-}
-
-static void compose_table(struct pmucount_table *result, struct pmucount_event *rows,
-			  const struct pmucount_arm_table *table, const struct arm_identity *identity)
-{
-	const struct pmucount_event *event;
-	struct pmucount_event *next = rows;
-
-	pmucount_for_each_event(event, &pmucount_arm_common) {
-		if (has_common_event(table, identity, event->code)) {
-			*next++ = *event;
-		} else if (event->code == ARM_CPU_CYCLES) {
-			*next = *event;
-			next++->flags = PMUCOUNT_EVENT_CYCLES_ONLY;
-		}
-	}
-	if (identity->divides)
-		*next++ = (struct pmucount_event){ "cycles_div64", ARM_CPU_CYCLES, 0,
-				PMUCOUNT_EVENT_CYCLES_ONLY | PMUCOUNT_EVENT_NAME_ONLY };
-
-	*result = pmucount_arm_common;
-	result->max_mhz = identity->version >= ARM_PMU_V3 ? UNKNOWN_V8_MAX_MHZ : UNKNOWN_V7_MAX_MHZ;
-	if (table) {
-		pmucount_for_each_event(event, &table->own)
-			if (next < rows + PMUCOUNT_PROBE_ROWS)
-				*next++ = *event;
-		result->manual = table->own.manual;
-		result->max_mhz = table->own.max_mhz;
-	}
-	result->events = rows;
-	result->nr_events = next - rows;
-}
-
 /* Parts that are not in the list still need a name each, as big.LITTLE can have several. */
 static const char *name_unknown(const struct arm_identity *identity)
 {
@@ -124,14 +66,14 @@ static const char *name_unknown(const struct arm_identity *identity)
 	return memcpy(names[i], name, sizeof(name));
 }
 
-void pmucount_arm_describe(struct pmucount_pmu *pmu, struct pmucount_event *rows,
+void pmucount_arm_describe(struct pmucount_pmu *pmu, struct pmucount_table_room *room,
 			   const struct arm_identity *identity)
 {
 	const struct part *part = find_part(identity->midr);
 	bool v3 = identity->version >= ARM_PMU_V3;
 
 	pmu->name = part ? part->name : name_unknown(identity);
-	compose_table(&pmu->table, rows, !part ? NULL : part->table ?: &left_out, identity);
+	pmucount_arm_compose(&pmu->table, room, part, part ? part->table : NULL, identity);
 	pmu->nr_counters = FIELD_GET(PMCR_N, identity->pmcr);
 	pmu->width = 32;
 	pmu->max_code = identity->version == ARM_PMU_V3_1 ? 0xffff : v3 ? 0x3ff : 0xff;

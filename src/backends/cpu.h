@@ -5,12 +5,16 @@
 
 #include <pmucount/backend.h>
 
-#define PMUCOUNT_PROBE_ROWS	256
+/* For a table that has to be put together. The core copies it from there. */
+struct pmucount_table_room {
+	struct pmucount_event rows[192];
+	char names[4096];
+};
 
 /**
  * pmucount_probe_cpu() - describe the calling CPU's counters
  * @pmu: zeroed
- * @rows: room for PMUCOUNT_PROBE_ROWS events, if its table has to be put together
+ * @room: for its table, if need be
  *
  * Kbuild links one back end, which defines this. It runs on each CPU as it comes
  * online, one at a time, and may sleep. It must change no register: the core has
@@ -19,7 +23,7 @@
  * Return: NULL, or the reason why the registers cannot be driven. The core then
  * tries perf, with as much of @pmu as was filled in, and logs the reason if that fails.
  */
-const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_event *rows);
+const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_room *room);
 
 /*
  * An overflow interrupt has been acknowledged on this CPU. An NMI may call this:

@@ -315,7 +315,7 @@ static const struct pmucount_ops mips_ops = {
 	.close_irq = mips_close_irq,
 };
 
-const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
 	const struct pmucount_mips_part *part = pmucount_mips_identify(read_c0_prid());
 

@@ -2,7 +2,7 @@
 /* For architectures that are counted only through perf. */
 #include "cpu.h"
 
-const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
 	return "perf, the only way to count on this CPU, offers no performance counters";
 }

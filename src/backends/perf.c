@@ -63,6 +63,11 @@ static u32 perf_arm(const struct pmucount_pmu *pmu, struct pmucount_counter *cou
 	return 0;
 }
 
+static void perf_restart(const struct pmucount_pmu *pmu, struct pmucount_counter *counter)
+{
+	perf_event_period(counter->priv, counter->period);
+}
+
 static void perf_overflow(struct perf_event *event, struct perf_sample_data *data,
 			  struct pt_regs *regs)
 {
@@ -144,6 +149,7 @@ static void perf_release(const struct pmucount_pmu *pmu, struct pmucount_counter
 
 static const struct pmucount_ops perf_ops = {
 	.arm = perf_arm,
+	.restart = perf_restart,
 	.read = perf_read,
 	.claim = perf_claim,
 	.release = perf_release,
@@ -196,14 +202,15 @@ static bool usable(const struct pmucount_pmu *pmu, const struct pmucount_event *
 /**
  * pmucount_perf_adopt() - count through perf, if its driver has this CPU's PMU
  * @pmu: as much as the CPU's own back end could describe
- * @rows: as for pmucount_probe_cpu(); @pmu's events may be there already
+ * @room: as for pmucount_probe_cpu(); @pmu's events may be there already
  *
  * Return: 0 if it has, and @pmu has been changed to suit; -ENODEV if not; or
  * -ENOMEM if there is no telling.
  */
-int pmucount_perf_adopt(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+int pmucount_perf_adopt(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
 	bool generic = !pmu->table.events;
+	struct pmucount_event *rows = room->rows;
 	const struct pmucount_event *event;
 	unsigned int count = 0;
 	int err = find_driver();
@@ -213,7 +220,7 @@ int pmucount_perf_adopt(struct pmucount_pmu *pmu, struct pmucount_event *rows)
 	if (generic)
 		pmu->table = pmucount_perf_table;
 	pmucount_for_each_event(event, &pmu->table)
-		if (count < PMUCOUNT_PROBE_ROWS && usable(pmu, event, generic))
+		if (count < ARRAY_SIZE(room->rows) && usable(pmu, event, generic))
 			rows[count++] = *event;
 	pmu->table.events = rows;
 	pmu->table.nr_events = count;

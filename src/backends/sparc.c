@@ -214,7 +214,7 @@ static bool pcr_traps(void)
 	return pcr_trapped;
 }
 
-const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_event *rows)
+const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_room *room)
 {
 	const struct pmucount_sparc_part *part;
 	u64 ver;

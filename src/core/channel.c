@@ -72,7 +72,10 @@ void pmucount_channel_rank(struct pmucount_channel *channel, enum pmucount_rank 
 	if (to != PMUCOUNT_OFF)
 		channel->users[to]++;
 	channel->rank = highest_rank(channel);
-	if (channel->error || channel->rank != before)
+	/* One on standby that had no counter leaves nothing to the others. */
+	if (before == PMUCOUNT_STANDBY && channel->rank == PMUCOUNT_OFF && !placed(channel))
+		channel->source->has_unused = true;
+	else if (channel->error || channel->rank != before)
 		channel->source->changed = true;
 	/* It must not displace a channel that was pinned earlier. */
 	if (channel->rank == PMUCOUNT_PINNED && before != PMUCOUNT_PINNED)
@@ -84,8 +87,8 @@ static u32 movable_to(const struct pmucount_channel *channel)
 {
 	u32 cycle_counter = BIT(PMUCOUNT_CYCLE_COUNTER);
 
-	if (!(channel->source->pmu.flags & PMUCOUNT_VIA_PERF) || !placed(channel) ||
-	    channel->rank != PMUCOUNT_PINNED)
+	if (channel->rank != PMUCOUNT_PINNED || !placed(channel) ||
+	    !(channel->source->pmu.flags & PMUCOUNT_VIA_PERF))
 		return channel->encoding.allowed;
 	return channel->encoding.allowed &
 	       (channel->want.counter == PMUCOUNT_CYCLE_COUNTER ? cycle_counter : ~cycle_counter);
@@ -94,29 +97,29 @@ static u32 movable_to(const struct pmucount_channel *channel)
 /* Place the channels of rank @lowest and above. Returns whether some have to take turns. */
 static bool plan(struct pmucount_source *source, enum pmucount_rank lowest)
 {
-	bool fixed = source->pmu.flags & PMUCOUNT_FIXED_EVENTS, crowded = false;
-	struct pmucount_want *wants = NULL;
+	struct pmucount_want *wants = NULL, **link = &wants;
 	struct pmucount_channel *channel;
 	enum pmucount_rank rank;
+	bool crowded = false;
 
-	for (rank = PMUCOUNT_OFF; rank < PMUCOUNT_RANKS; rank++) {
-		list_for_each_entry_reverse(channel, &source->channels, node) {
+	for (rank = PMUCOUNT_PINNED; rank >= lowest; rank--) {
+		list_for_each_entry(channel, &source->channels, node) {
 			if (channel->rank != rank)
 				continue;
-			if (rank < lowest) {
-				channel->want.counter = PMUCOUNT_NO_COUNTER;
-			} else if (fixed) {
-				channel->want.counter = 0;
-			} else {
-				channel->want.allowed = movable_to(channel);
-				channel->want.next = wants;
-				wants = &channel->want;
-			}
+			channel->want.allowed = movable_to(channel);
+			*link = &channel->want;
+			link = &channel->want.next;
 		}
 	}
+	*link = NULL;
+	if (source->pmu.flags & PMUCOUNT_FIXED_EVENTS)
+		for (; wants; wants = wants->next)
+			wants->counter = 0;
 	pmucount_place(wants, source->pmu.flags & PMUCOUNT_SHARED_FILTER);
 
 	list_for_each_entry(channel, &source->channels, node) {
+		if (channel->rank < lowest)
+			channel->want.counter = PMUCOUNT_NO_COUNTER;
 		rank = placed(channel) ? PMUCOUNT_OFF : channel->rank;
 		channel->error = rank == PMUCOUNT_PINNED ? -ENOSPC : 0;
 		crowded |= rank == PMUCOUNT_SHARED;
@@ -152,10 +155,18 @@ void pmucount_channel_free_unused(struct pmucount_channel *channel)
 	kvfree(channel);
 }
 
+static void free_unused(struct pmucount_source *source)
+{
+	struct pmucount_channel *channel, *next;
+
+	source->has_unused = false;
+	list_for_each_entry_safe(channel, next, &source->channels, node)
+		pmucount_channel_free_unused(channel);
+}
+
 /* Place the source's channels anew, and have its units follow. Check channel->error. */
 void pmucount_channels_apply(struct pmucount_source *source)
 {
-	struct pmucount_channel *channel, *next;
 	struct pmucount_source *other;
 
 	lockdep_assert_held(&pmucount_lock);
@@ -168,8 +179,7 @@ void pmucount_channels_apply(struct pmucount_source *source)
 				drop_standby(other);
 		drop_standby(source);
 	}
-	list_for_each_entry_safe(channel, next, &source->channels, node)
-		pmucount_channel_free_unused(channel);
+	free_unused(source);
 	schedule_next(source);
 }
 
@@ -177,9 +187,12 @@ void pmucount_channels_update(void)
 {
 	struct pmucount_source *source;
 
-	pmucount_for_each_source(source)
+	pmucount_for_each_source(source) {
 		if (source->changed)
 			pmucount_channels_apply(source);
+		else if (source->has_unused)
+			free_unused(source);
+	}
 }
 
 static void take_turn(struct pmucount_source *source)

@@ -34,13 +34,13 @@ static struct pmucount_source *find_source(const struct pmucount_pmu *pmu, unsig
 
 static void probe(struct pmucount_unit *unit)
 {
-	struct pmucount_event *rows = kmalloc_array(PMUCOUNT_PROBE_ROWS, sizeof(*rows), GFP_KERNEL);
+	struct pmucount_table_room *room = kmalloc(sizeof(*room), GFP_KERNEL);
 	struct pmucount_source *source;
 	struct pmucount_pmu pmu = {};
 	const char *reason;
 
 	/* An ERR_PTR() means that it could not find out. */
-	reason = rows ? pmucount_platform->probe(&pmu, rows) : ERR_PTR(-ENOMEM);
+	reason = room ? pmucount_platform->probe(&pmu, room) : ERR_PTR(-ENOMEM);
 	if (IS_ERR_OR_NULL(reason)) {
 		source = reason ? ERR_CAST(reason) : find_source(&pmu, unit->slot);
 		probe_error = probe_error ?: PTR_ERR_OR_ZERO(source) ?: source->error;
@@ -49,7 +49,7 @@ static void probe(struct pmucount_unit *unit)
 	} else {
 		unsupported = reason;
 	}
-	kfree(rows);
+	kfree(room);
 }
 
 static bool needs_irq(const struct pmucount_unit *unit)

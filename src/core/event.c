@@ -6,23 +6,36 @@
 #include "event.h"
 #include "lock.h"
 
-static char canonical(char c)
+/* Bit 5 is a letter's case. */
+static __always_inline bool same_character(char a, char b)
 {
-	return c == '-' ? '_' : tolower(c);
+	if (a == b)
+		return true;
+	if ((a ^ b) == 0x20)
+		return isascii(a) && isalpha(a);
+	return (a ^ b) == ('-' ^ '_') && (a == '-' || a == '_');
 }
 
 bool pmucount_same_name(const char *a, const char *b)
 {
-	for (; *a == *b || canonical(*a) == canonical(*b); a++, b++)
+	for (; same_character(*a, *b); a++, b++)
 		if (!*a)
 			return true;
 	return false;
 }
 
-/* Most rows differ in their first letter, which saves the call. Bit 5 is its case. */
-static __always_inline bool row_is(const char *row, const char *name)
+/* The first row from @event on that has this name, or NULL. */
+static const struct pmucount_event *find_row(const struct pmucount_table *table,
+					     const struct pmucount_event *event, const char *name)
 {
-	return !((row[0] ^ name[0]) & 0x1f) && pmucount_same_name(row, name);
+	const struct pmucount_event *end = table->events + table->nr_events;
+	char initial = name[0];
+
+	/* Most rows differ in their first letter, which saves the call. */
+	for (; event < end; event++)
+		if (!((event->name[0] ^ initial) & 0x1f) && pmucount_same_name(event->name, name))
+			return event;
+	return NULL;
 }
 
 static __always_inline bool separates(char c)
@@ -121,14 +134,12 @@ u32 pmucount_event_counters(const struct pmucount_pmu *pmu, const struct pmucoun
 const struct pmucount_alias *pmucount_find_alias(const struct pmucount_table *table,
 						 const char *name)
 {
-	const struct pmucount_alias *alias;
-	const struct pmucount_event *event;
+	const struct pmucount_alias *alias = table->aliases, *end = alias + table->nr_aliases;
 
-	pmucount_for_each_alias(alias, table)
-		if (row_is(alias->name, name))
-			pmucount_for_each_event(event, table)
-				if (row_is(event->name, alias->event))
-					return alias;
+	for (; alias < end; alias++)
+		if (!((alias->name[0] ^ name[0]) & 0x1f) && pmucount_same_name(alias->name, name) &&
+		    find_row(table, table->events, alias->event))
+			return alias;
 	return NULL;
 }
 
@@ -142,15 +153,16 @@ static void allow(struct pmucount_encoding *encoding, u32 counters, u32 code)
 static int match_name(struct pmucount_match *match, const char *name, u32 wanted,
 		      const struct pmucount_pmu *pmu)
 {
-	const struct pmucount_event *event;
+	const struct pmucount_event *event = pmu->table.events;
 
-	pmucount_for_each_event(event, &pmu->table) {
-		if (!row_is(event->name, name))
-			continue;
+	for (; (event = find_row(&pmu->table, event, name)); event++) {
 		match->event = event;
 		allow(&match->encoding, pmucount_event_counters(pmu, event) & wanted,
 		      event->code |
 		      (event->flags & PMUCOUNT_EVENT_NAME_ONLY ? PMUCOUNT_CODE_NAME_ONLY : 0));
+		/* A row for every counter leaves none to a second row. */
+		if (!event->counters)
+			break;
 	}
 	return match->event ? 0 : -ENOENT;
 }

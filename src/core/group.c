@@ -8,10 +8,11 @@
 
 #include "group.h"
 
-/* A stopped group keeps its counters this long, so that stopping and starting are cheap. */
+/* What is stopped keeps its counters this long, so that stopping and starting are cheap. */
 #define LINGER_JIFFIES	(HZ / 10)
 
 static LIST_HEAD(groups);
+static LIST_HEAD(lingering);
 
 struct pmucount_group *pmucount_group_create(void)
 {
@@ -23,6 +24,7 @@ struct pmucount_group *pmucount_group_create(void)
 	if (!group)
 		return NULL;
 	atomic_set(&group->obstacles, 1);
+	INIT_LIST_HEAD(&group->lingering);
 	INIT_LIST_HEAD(&group->requests);
 	cpumask_copy(&group->cpus, cpu_possible_mask);
 	for (slot = 0; slot < PMUCOUNT_SLOTS; slot++)
@@ -39,6 +41,7 @@ void pmucount_group_insert(struct pmucount_group *group, struct pmucount_request
 		if (before->key <= request->key)
 			break;
 	list_add(&request->node, &before->node);
+	group->knows_devices |= !!pmucount_request_device(request);
 }
 
 /* Give bound requests their new ranks, and free the dropped ones. Returns whether it rebuilt. */
@@ -71,28 +74,40 @@ static bool rerank(struct pmucount_group *group)
 	return let_go;
 }
 
-static void rest_stopped_groups(const struct pmucount_group *except)
+/* Give up the counters that stopped groups and requests still hold. An update must follow. */
+static void end_lingering(const struct pmucount_group *except)
 {
-	struct pmucount_group *group;
+	struct pmucount_group *group, *next;
 
-	list_for_each_entry(group, &groups, node) {
-		if (group->holding && !group->started && !group->user_access && group != except) {
+	list_for_each_entry_safe(group, next, &lingering, lingering) {
+		if (group == except)
+			continue;
+		list_del_init(&group->lingering);
+		if (!group->started && !group->user_access) {
 			group->holding = false;
 			group->ready = false;
-			rerank(group);
 		}
+		rerank(group);
 	}
 }
 
 static void rest_work(struct work_struct *work)
 {
 	mutex_lock(&pmucount_lock);
-	rest_stopped_groups(NULL);
+	end_lingering(NULL);
 	pmucount_channels_update();
 	mutex_unlock(&pmucount_lock);
 }
 
 static DECLARE_DELAYED_WORK(rest, rest_work);
+
+static void linger(struct pmucount_group *group)
+{
+	if (!list_empty(&group->lingering))
+		return;
+	list_add(&group->lingering, &lingering);
+	schedule_delayed_work(&rest, LINGER_JIFFIES);
+}
 
 static int too_many_events(void)
 {
@@ -112,7 +127,7 @@ static int bind_joiners(struct pmucount_group *group)
 			    !(request->key && request->rank == PMUCOUNT_STANDBY);
 	if (max(group->nr_rows, fallback) > PMUCOUNT_MAX_EVENTS)
 		return too_many_events();
-	rest_stopped_groups(group);
+	end_lingering(group);
 
 	pmucount_for_each_request(request, group) {
 		if (request->joining && !err) {
@@ -160,7 +175,7 @@ int pmucount_group_commit(struct pmucount_group *group)
 	if (joiners || !rebuilt)
 		pmucount_shares_rebuild(group);
 	if (!group->started)
-		schedule_delayed_work(&rest, LINGER_JIFFIES);
+		linger(group);
 	return err;
 }
 
@@ -244,7 +259,7 @@ int pmucount_group_take_user_access(struct pmucount_group *group)
 {
 	int err;
 
-	rest_stopped_groups(NULL);
+	end_lingering(NULL);
 	pmucount_channels_update();
 	err = reserve_writable_sources(group);
 	group->user_access = !err;
@@ -270,6 +285,7 @@ void pmucount_group_destroy(struct pmucount_group *group)
 	rerank(group);
 	pmucount_channels_update();
 	pmucount_group_drop_user_access(group);
+	list_del(&group->lingering);
 	list_del(&group->node);
 	kvfree(group);
 }
@@ -284,20 +300,32 @@ int pmucount_group_switch(struct pmucount_group *group, bool on)
 	}
 	group->started = on;
 	pmucount_shares_switch(group);
-	if (!on && !delayed_work_pending(&rest))
-		schedule_delayed_work(&rest, LINGER_JIFFIES);
+	if (!on)
+		linger(group);
 	return 0;
 }
 
-void pmucount_group_reset(struct pmucount_group *group)
+/* Switch one request between PMUCOUNT_PINNED and off. If it cannot start, it is off. */
+int pmucount_group_pin(struct pmucount_group *group, struct pmucount_request *request, bool on)
 {
-	struct pmucount_request *request;
+	int err;
 
-	pmucount_for_each_request(request, group) {
-		request->restart = true;
-		request->preset = 0;
+	request->rank = on ? PMUCOUNT_PINNED : PMUCOUNT_OFF;
+	/* A sampler would go on sampling, and a device's counters cost while they run. */
+	if (request->bound_rank == PMUCOUNT_PINNED && !request->sampling.stream &&
+	    !pmucount_request_device(request)) {
+		group->nr_rows += on ? 1 : -1;
+		group->edition++;
+		pmucount_shares_rebuild(group);
+		linger(group);
+		return 0;
 	}
-	pmucount_shares_rebuild(group);
+	err = pmucount_group_commit(group);
+	if (err) {
+		request->rank = PMUCOUNT_OFF;
+		pmucount_group_commit(group);
+	}
+	return err;
 }
 
 /* A CPU has come, perhaps of a new kind, or is about to go. */
@@ -341,6 +369,7 @@ void pmucount_groups_forget(struct pmucount_source *source)
 			request->source = NULL;
 			request->stand_in = NULL;
 			request->orphaned = true;
+			group->knows_devices = true;
 		}
 		pmucount_shares_rebuild(group);
 	}

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Placement: a bipartite matching of events to counters. It touches no state. */
 #include <linux/bitops.h>
-#include <linux/string.h>
 #include <pmucount/backend.h>
 
+#include "compat.h"
 #include "place.h"
 
 struct seating {
-	struct pmucount_want *holder[PMUCOUNT_COUNTER_BITS];
 	u32 taken;
-	u32 tried;
+	u32 tried;	/* these lead to no vacant counter, until somebody is seated */
+	struct pmucount_want *holder[PMUCOUNT_COUNTER_BITS];	/* of those taken */
 };
 
 /* Seat @want, moving others along one augmenting path if need be. */
@@ -23,6 +23,7 @@ static bool seat(struct seating *seating, struct pmucount_want *want)
 		counter = vacant & BIT(PMUCOUNT_CYCLE_COUNTER) ? PMUCOUNT_CYCLE_COUNTER :
 								 __ffs(vacant);
 		seating->taken |= BIT(counter);
+		seating->tried = 0;
 	} else {
 		do {
 			u32 untried = want->allowed & ~seating->tried;
@@ -46,12 +47,14 @@ static bool seat(struct seating *seating, struct pmucount_want *want)
 void pmucount_place(struct pmucount_want *wants, bool shared_filter)
 {
 	struct pmucount_want *want, *winners = NULL, **link = &winners;
-	struct seating seating = {};
-	int counter;
+	struct seating seating __uninitialized;
+	u32 taken;
 
+	seating.taken = 0;
+	seating.tried = 0;
 	for (want = wants; want; want = want->next) {
-		seating.tried = 0;
-		if ((!shared_filter || want->modes == wants->modes) && seat(&seating, want)) {
+		if (want->allowed & ~seating.tried && (!shared_filter || want->modes == wants->modes) &&
+		    seat(&seating, want)) {
 			*link = want;
 			link = &want->next;
 		} else {
@@ -61,19 +64,17 @@ void pmucount_place(struct pmucount_want *wants, bool shared_filter)
 	*link = NULL;
 
 	/* A move misses a few events, so seat the winners again, each where it was. */
-	memset(&seating, 0, sizeof(seating));
+	seating.taken = 0;
+	seating.tried = 0;
 	for (want = winners; want; want = want->next) {
 		if (want->counter != PMUCOUNT_NO_COUNTER) {
 			seating.holder[want->counter] = want;
 			seating.taken |= BIT(want->counter);
 		}
 	}
-	for (want = winners; want; want = want->next) {
-		seating.tried = 0;
+	for (want = winners; want; want = want->next)
 		if (want->counter == PMUCOUNT_NO_COUNTER)
 			seat(&seating, want);
-	}
-	for (counter = 0; counter < PMUCOUNT_COUNTER_BITS; counter++)
-		if (seating.holder[counter])
-			seating.holder[counter]->counter = counter;
+	for (taken = seating.taken; taken; taken &= taken - 1)
+		seating.holder[__ffs(taken)]->counter = __ffs(taken);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Making a PMU's units count what has been placed. */
 #include <linux/sched.h>
-#include <linux/smp.h>
 
 #include "channel.h"
 #include "program.h"
@@ -45,10 +44,10 @@ static void configure(struct pmucount_tally *tally, const struct pmucount_channe
 static void set_waiting(struct pmucount_unit *unit, struct pmucount_tally *tally, bool waiting,
 			u64 now)
 {
-	if (tally->waiting)
-		tally->waited_ns += now - tally->waiting_since;
+	if (tally->waiting == waiting)
+		return;
+	tally->waited_ns += waiting ? -now : now;
 	tally->waiting = waiting;
-	tally->waiting_since = now;
 	if (waiting)
 		pmucount_unit_disturb(unit, tally);
 }
@@ -77,6 +76,9 @@ static void update_unit(struct pmucount_unit *unit, bool last)
 		struct pmucount_tally *tally = &channel->tallies[unit->slot];
 		bool on = due(channel, unit);
 
+		/* Most of a long list is waiting, and goes on. */
+		if (!on && tally->waiting && unit->online)
+			continue;
 		if (source->pmu.ops->claim)
 			on = on && tally->claimed && in_place(channel, tally);
 		if (on && !(tally->on && in_place(channel, tally))) {
@@ -118,7 +120,7 @@ static void update_units(struct pmucount_source *source, bool last)
 	if (source->device)
 		update_unit(source->device, last);
 	else
-		on_each_cpu_mask(&pmucount_cpus, update_this_cpu, &pass, true);
+		pmucount_on_cpus(NULL, update_this_cpu, &pass);
 }
 
 static void release_stale(struct pmucount_channel *channel)

@@ -177,7 +177,7 @@ void pmucount_request_rank(struct pmucount_request *request, enum pmucount_rank 
 {
 	unsigned int kind;
 
-	for (kind = 0; kind < PMUCOUNT_MAX_CPU_KINDS; kind++) {
+	for (kind = 0; kind < pmucount_nr_kinds; kind++) {
 		if (request->channels[kind])
 			pmucount_channel_rank(request->channels[kind], request->bound_rank, rank);
 		if (rank == PMUCOUNT_OFF)
@@ -192,7 +192,7 @@ int pmucount_request_check(const struct pmucount_request *request)
 {
 	unsigned int kind;
 
-	for (kind = 0; kind < PMUCOUNT_MAX_CPU_KINDS; kind++) {
+	for (kind = 0; kind < pmucount_nr_kinds; kind++) {
 		const struct pmucount_channel *channel = request->channels[kind];
 
 		if (!channel || !channel->error)

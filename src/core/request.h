@@ -15,15 +15,14 @@ struct pmucount_figures {
 /**
  * struct pmucount_view - a request's window on one tally
  * @next: in its share
- * @tally: the tally; NULL while the request has no channels
+ * @tally: the tally; NULL while the request does not count, or is for another slot's PMU
  * @calm: its reading while its share is calm, less the tally's raw value and @elsewhere
  * @elsewhere: the request's total on all other slots, as of the last gather
  * @offset: while it runs, its count is the tally's plus this
  * @live: what the request has counted here, as of its share's ->started_ns
  * @waited_mark: the tally's time without a counter, as of then
  * @faults_mark: the tally's number of faults, as of then
- * @foreign: the request is for another PMU than this slot's
- * @seen: a copy of @live that only changes under pmucount_lock
+ * @seen: its figures as of the last gather; they only change under pmucount_lock
  *
  * Counters run freely. Starting and stopping a request, for a task switch too,
  * only moves its marks, so any number of requests can look at one tally.
@@ -37,7 +36,6 @@ struct pmucount_view {
 	struct pmucount_figures live;
 	u64 waited_mark;
 	u32 faults_mark;
-	bool foreign;
 	struct pmucount_figures seen;
 } ____cacheline_aligned_in_smp;
 
@@ -45,18 +43,16 @@ struct pmucount_view {
  * struct pmucount_request - one event that somebody has asked for
  * @node: in its group
  * @source: the only PMU that it counts on; NULL for those of all CPUs
- * @channels: by the PMU's kind; NULL where a PMU lacks the event
  * @stand_in: the event that is counted, if it is only a near match
  * @key: a folder's key, or 0. Requests are kept in this order
  * @rank: what its owner wants; takes effect at the next commit
- * @bound_rank: the rank that it holds its channels with
+ * @bound_rank: the rank that it holds its channels with; it may linger after @rank is off
  * @pinned: it has been pinned, so time without a counter is a fault
  * @pending: its owner may yet take it back
  * @joining: the commit under way is getting it its channels
  * @dropped: the next commit frees it
- * @restart: the next commit sets its total to @preset
  * @orphaned: its source has been unregistered
- * @preset: see @restart
+ * @channels: by the PMU's kind; NULL where a PMU lacks the event
  * @sampling: how it samples; to be changed only while it has no channels
  * @sum: its figures over all slots, as of the last gather
  * @fault: the fault behind @sum's state
@@ -69,7 +65,6 @@ struct pmucount_view {
 struct pmucount_request {
 	struct list_head node;
 	struct pmucount_source *source;
-	struct pmucount_channel *channels[PMUCOUNT_MAX_CPU_KINDS];
 	const char *stand_in;
 	u32 key;
 	u8 rank;
@@ -78,9 +73,8 @@ struct pmucount_request {
 	bool pending;
 	bool joining;
 	bool dropped;
-	bool restart;
 	bool orphaned;
-	u64 preset;
+	struct pmucount_channel *channels[PMUCOUNT_MAX_CPU_KINDS];
 	struct pmucount_sampling_plan sampling;
 	struct pmucount_detail sum;
 	enum pmucount_fault fault;
@@ -90,6 +84,17 @@ struct pmucount_request {
 	struct pmucount_match match;
 	struct pmucount_view views[];
 };
+
+static inline bool pmucount_request_counts(const struct pmucount_request *request)
+{
+	return request->rank != PMUCOUNT_OFF && request->bound_rank != PMUCOUNT_OFF;
+}
+
+/* NULL if it is for CPUs. */
+static inline struct pmucount_unit *pmucount_request_device(const struct pmucount_request *request)
+{
+	return request->source ? request->source->device : NULL;
+}
 
 /* What a running view has counted, as of the last fold. */
 static __always_inline u64 pmucount_view_count(const struct pmucount_view *view)
@@ -108,8 +113,7 @@ int pmucount_request_check(const struct pmucount_request *request);
 u64 pmucount_scale(u64 count, u64 times, u64 by);
 void pmucount_describe(struct pmucount_detail *detail, const struct pmucount_request *request,
 		       const struct pmucount_figures *figures);
-void pmucount_request_sum(struct pmucount_request *request, unsigned int slots,
-			  enum pmucount_fault fault);
+void pmucount_request_sum(struct pmucount_request *request, const struct pmucount_group *group);
 const char *pmucount_fault_text(enum pmucount_fault fault);
 
 #endif

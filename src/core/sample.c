@@ -232,7 +232,7 @@ struct pmucount_sampler *pmucount_sampler_create(const struct pmucount_sampling_
 
 		state->sampler = sampler;
 		state->running = &group->shares[cpu].running;
-		state->period = sampler->gap_ns ? FIRST_PERIOD : plan->period;
+		state->period = FIRST_PERIOD;
 		state->shortest_gap_ns = SHORTEST_GAP_NS;
 		hrtimer_setup(&state->timer, sample_on_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
@@ -248,6 +248,8 @@ void pmucount_sampler_attach(struct pmucount_sampler *sampler, const struct pmuc
 
 	state->tally = tally;
 	tally->sampling = state;
+	if (!sampler->gap_ns)
+		state->period = sampler->plan.period;
 	if (unit->has_irq)
 		tally->counter.period = sampler->gap_ns ? FIRST_PERIOD : sampler->plan.period;
 }
@@ -270,11 +272,41 @@ void pmucount_sampler_stop(struct pmucount_tally *tally)
 	hrtimer_try_to_cancel(&tally->sampling->timer);	/* it runs here, so it is not running */
 }
 
+static void restart_period(void *argument)
+{
+	struct pmucount_unit *unit = this_cpu_ptr(&pmucount_units);
+	struct pmucount_channel *channel = argument;
+	struct pmucount_tally *tally = &channel->tallies[unit->slot];
+
+	if (!tally->on)
+		return;
+	pmucount_unit_enter(unit);
+	pmucount_fold(unit);
+	pmucount_sampler_attach(channel->sampler, unit, tally);
+	tally->sampling->mark = pmucount_tally_count(tally);
+	tally->sampling->reported_period = 0;
+	pmucount_sampler_resume(unit, tally);
+	pmucount_unit_leave(unit);
+}
+
+static void change_period(struct pmucount_channel *channel, u32 period)
+{
+	const struct pmucount_pmu *pmu = &channel->source->pmu;
+	unsigned int slot;
+
+	WRITE_ONCE(channel->sampler->plan.period, period);
+	pmucount_on_cpus(NULL, restart_period, channel);
+	if (pmu->ops->restart)
+		pmucount_for_each_slot_of(slot, channel->source)
+			if (channel->tallies[slot].on && channel->tallies[slot].counter.period)
+				pmu->ops->restart(pmu, &channel->tallies[slot].counter);
+}
+
 static void keep_channels(struct pmucount_channel **channels, bool keep)
 {
 	unsigned int kind;
 
-	for (kind = 0; kind < PMUCOUNT_MAX_CPU_KINDS; kind++) {
+	for (kind = 0; kind < pmucount_nr_kinds; kind++) {
 		if (channels[kind]) {
 			channels[kind]->kept = keep;
 			pmucount_channel_free_unused(channels[kind]);
@@ -283,19 +315,26 @@ static void keep_channels(struct pmucount_channel **channels, bool keep)
 }
 
 /*
- * Change how a request samples. That takes new channels. The old ones give up
- * their counters but are kept, so that going back after a refusal needs no memory.
+ * Change a request's fixed period. To or from none, that takes new channels. The old ones
+ * give up their counters but are kept, so that going back after a refusal needs no memory.
  */
 int pmucount_resample(struct pmucount_group *group, struct pmucount_request *request,
 		      const struct pmucount_sampling_plan *plan)
 {
-	struct pmucount_channel *old[PMUCOUNT_MAX_CPU_KINDS];
+	struct pmucount_channel *old[PMUCOUNT_MAX_CPU_KINDS] __uninitialized;
 	struct pmucount_sampling_plan old_plan = request->sampling;
+	unsigned int kind;
 	int err;
 
 	request->sampling = *plan;
 	if (request->bound_rank == PMUCOUNT_OFF)
 		return 0;
+	if (old_plan.stream && plan->stream) {
+		for (kind = 0; kind < pmucount_nr_kinds; kind++)
+			if (request->channels[kind])
+				change_period(request->channels[kind], plan->period);
+		return 0;
+	}
 	memcpy(old, request->channels, sizeof(old));
 	keep_channels(old, true);
 	pmucount_request_rank(request, PMUCOUNT_OFF);

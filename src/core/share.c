@@ -1,31 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A group's part on each CPU: starting and stopping its views, and collecting their figures. */
-#include <linux/smp.h>
-
 #include "task.h"
 
 typedef void (*share_step)(struct pmucount_share *share, const struct pmucount_unit *unit, u64 now);
 
-/* What a view looks at on another PMU's slot, and on a CPU that cannot count its event. */
-static struct pmucount_tally foreign_tally;
+/* What a view looks at on a CPU that cannot count its event. */
 static struct pmucount_tally absent_tally = {
 	.disturbed = true,
 	.fault = PMUCOUNT_FAULT_ABSENT,
 	.lasting = true,
 };
 
-/* Returns whether the view is, and has been, counting without trouble. */
-static noinline bool settle_disturbance(struct pmucount_view *view, bool running, u64 now)
+static __always_inline u64 time_waited(const struct pmucount_tally *tally, u64 now)
+{
+	return tally->waited_ns + (tally->waiting ? now : 0);
+}
+
+/* @figures are the running view's as of its start. Add what it has counted since. */
+static void bring_up_to_date(struct pmucount_figures *figures, const struct pmucount_view *view,
+			     u64 now)
 {
 	const struct pmucount_tally *tally = view->tally;
-	u64 waited_ns = tally->waited_ns + (tally->waiting ? now - tally->waiting_since : 0);
 
-	if (running) {
-		view->live.waited_ns += waited_ns - view->waited_mark;
-		if (tally->lasting || tally->faults != view->faults_mark)
-			view->live.fault = max_t(u8, view->live.fault, tally->fault);
-	}
-	view->waited_mark = waited_ns;
+	figures->count = pmucount_view_count(view);
+	if (!tally->disturbed)
+		return;
+	figures->waited_ns += time_waited(tally, now) - view->waited_mark;
+	if (tally->lasting || tally->faults != view->faults_mark)
+		figures->fault = max_t(u8, figures->fault, tally->fault);
+}
+
+/* Returns whether the view is, and has been, counting without trouble. */
+static noinline bool mark_disturbance(struct pmucount_view *view, u64 now)
+{
+	const struct pmucount_tally *tally = view->tally;
+
+	view->waited_mark = time_waited(tally, now);
 	view->faults_mark = tally->faults;
 	return !(tally->waiting || tally->lasting || view->live.waited_ns || view->live.fault);
 }
@@ -45,25 +55,12 @@ static __always_inline void stop_views(struct pmucount_share *share,
 		for (view = share->views; view; view = view->next)
 			view->live.count = view->calm.total + view->tally->last;
 	} else {
-		for (view = share->views; view; view = view->next) {
-			view->live.count = pmucount_view_count(view);
-			if (view->tally->disturbed)
-				settle_disturbance(view, true, now);
-		}
+		for (view = share->views; view; view = view->next)
+			bring_up_to_date(&view->live, view, now);
 	}
 	share->running = false;
 	share->calm_epoch = 0;
 	share->ran_ns += now - share->started_ns;
-}
-
-/* Time is the same for all views, so a task switch leaves it to this. */
-static void credit_time(struct pmucount_share *share)
-{
-	struct pmucount_view *view;
-
-	for (view = share->views; view; view = view->next)
-		view->live.enabled_ns += share->ran_ns;
-	share->ran_ns = 0;
 }
 
 static __always_inline void start_views(struct pmucount_share *share,
@@ -85,7 +82,7 @@ static __always_inline void start_views(struct pmucount_share *share,
 		view->calm.total = calm_total;
 		view->offset = calm_total - tally->base;
 		if (unlikely(tally->disturbed))
-			calm &= settle_disturbance(view, false, now);
+			calm &= mark_disturbance(view, now);
 	}
 	if (calm)
 		share->calm_epoch = unit->epoch;
@@ -117,17 +114,18 @@ static void switch_share(struct pmucount_share *share, const struct pmucount_uni
 
 static void publish_share(struct pmucount_share *share, const struct pmucount_unit *unit, u64 now)
 {
-	unsigned int slot = slot_of(share);
-	struct pmucount_request *request;
+	struct pmucount_view *view;
+	u64 ran_ns;
 
-	pmucount_share_follow(share, unit, now);
-	credit_time(share);
-	pmucount_for_each_request(request, share->group) {
-		struct pmucount_view *view = &request->views[slot];
-
-		if (view->foreign)
-			view->live.enabled_ns = 0;
+	/* After a mere wrap, starting again brings the calm back. */
+	if (share->calm_epoch && share->calm_epoch != unit->epoch)
+		pmucount_share_follow(share, unit, now);
+	ran_ns = share->ran_ns + (share->running ? now - share->started_ns : 0);
+	for (view = share->views; view; view = view->next) {
 		view->seen = view->live;
+		view->seen.enabled_ns += ran_ns;
+		if (share->running)
+			bring_up_to_date(&view->seen, view, now);
 	}
 	if (share->stale && !share->running) {
 		WRITE_ONCE(share->stale, false);
@@ -135,6 +133,7 @@ static void publish_share(struct pmucount_share *share, const struct pmucount_un
 	}
 }
 
+/* NULL if the request is for another PMU than this slot's. */
 static struct pmucount_tally *find_tally(const struct pmucount_request *request,
 					 const struct pmucount_unit *unit, unsigned int slot)
 {
@@ -142,44 +141,49 @@ static struct pmucount_tally *find_tally(const struct pmucount_request *request,
 	struct pmucount_channel *channel;
 
 	if (request->orphaned)
-		return unit ? &foreign_tally : &absent_tally;
+		return unit ? NULL : &absent_tally;
 	if (unit ? request->source && request->source != source : !source || !source->device)
-		return &foreign_tally;
+		return NULL;
 	channel = source ? request->channels[source->kind] : NULL;
 	return channel ? &channel->tallies[slot] : &absent_tally;
 }
 
-static void restart_view(struct pmucount_request *request, unsigned int slot)
+static void restart_view(struct pmucount_view *view, const struct pmucount_restart *restart,
+			 unsigned int slot)
 {
-	struct pmucount_figures *live = &request->views[slot].live;
-
-	memset(live, 0, sizeof(*live));
-	if (request->preset && slot == pmucount_source_next_slot(request->source, -1))
-		live->count = request->preset;
+	view->live.count = slot == restart->slot ? restart->preset : 0;
+	view->live.enabled_ns = 0;
+	view->live.waited_ns = 0;
+	view->live.fault = PMUCOUNT_FAULT_NONE;
 }
 
 static void rebuild_share(struct pmucount_share *share, const struct pmucount_unit *unit, u64 now)
 {
+	const struct pmucount_restart *restart = share->group->restart;
 	struct pmucount_view **link = &share->views;
 	unsigned int slot = slot_of(share);
 	struct pmucount_request *request;
 
-	stop_views(share, unit, now);
-	credit_time(share);
+	share->enabled = false;
+	pmucount_share_follow(share, unit, now);
 	share->nr_views = 0;
 	share->simple = unit;
 	pmucount_for_each_request(request, share->group) {
 		struct pmucount_view *view = &request->views[slot];
 
-		if (request->restart)
-			restart_view(request, slot);
-		if (request->bound_rank == PMUCOUNT_OFF) {
-			view->tally = NULL;
+		if (view->tally)
+			view->live.enabled_ns += share->ran_ns;
+		if (restart && (!restart->only || restart->only == request))
+			restart_view(view, restart, slot);
+		view->tally = NULL;
+		if (pmucount_request_counts(request)) {
+			view->tally = find_tally(request, unit, slot);
+			share->simple &= !!view->tally;
+		}
+		if (!view->tally) {
+			view->seen = view->live;
 			continue;
 		}
-		view->tally = find_tally(request, unit, slot);
-		view->foreign = view->tally == &foreign_tally;
-		share->simple &= !view->foreign;
 		view->waited_mark = 0;
 		view->faults_mark = 0;
 		view->calm.state = request->stand_in ? PMUCOUNT_APPROXIMATE : PMUCOUNT_EXACT;
@@ -189,6 +193,7 @@ static void rebuild_share(struct pmucount_share *share, const struct pmucount_un
 		share->nr_views++;
 	}
 	*link = NULL;
+	share->ran_ns = 0;
 	share->simple &= share->nr_views > 0;
 	switch_share(share, unit, now);
 	/* One that runs is stale, so the next gather will. */
@@ -218,7 +223,7 @@ static void step_devices(struct pmucount_group *group, share_step step)
 
 	/* Reading a device can be slow, so read each once. */
 	pmucount_for_each_request(request, group) {
-		struct pmucount_unit *device = request->source ? request->source->device : NULL;
+		struct pmucount_unit *device = pmucount_request_device(request);
 
 		if (device && request->bound_rank != PMUCOUNT_OFF && device->folded_ns <= start)
 			pmucount_fold(device);
@@ -233,20 +238,12 @@ static bool is_stale(int cpu, void *argument)
 	return READ_ONCE(round->group->shares[cpu].stale);
 }
 
-static void step_cpus(struct pmucount_group *group, share_step step, smp_cond_func_t wanted)
+static __always_inline void step_cpus(struct pmucount_group *group, share_step step,
+				      smp_cond_func_t wanted)
 {
 	struct round round = { group, step };
-	bool alone;
 
-	lockdep_assert_held(&pmucount_lock);
-	/* Setting up a round of no calls would cost as much as the step. */
-	local_irq_disable();
-	alone = num_online_cpus() == 1 && cpumask_test_cpu(smp_processor_id(), &pmucount_cpus);
-	if (alone)
-		step_this_cpu(&round);
-	local_irq_enable();
-	if (!alone)
-		on_each_cpu_cond_mask(wanted, step_this_cpu, &round, true, &pmucount_cpus);
+	pmucount_on_cpus(wanted, step_this_cpu, &round);
 }
 
 static void block_fast_path(struct pmucount_group *group)
@@ -258,20 +255,18 @@ static void block_fast_path(struct pmucount_group *group)
 
 static void sum_up(struct pmucount_group *group)
 {
-	enum pmucount_fault fault = READ_ONCE(group->lost_task) ? PMUCOUNT_FAULT_LOST :
-								  PMUCOUNT_FAULT_NONE;
 	struct pmucount_request *request;
 	bool plain = !group->has_devices;
 
 	pmucount_for_each_request(request, group) {
-		pmucount_request_sum(request, nr_cpu_ids + group->knows_devices, fault);
-		if (request->rank != PMUCOUNT_OFF)
-			plain &= request->rank >= PMUCOUNT_SHARED &&
-				 request->bound_rank == request->rank &&
-				 request->sum.state <= PMUCOUNT_APPROXIMATE;
+		if (request->rank == PMUCOUNT_OFF)
+			continue;
+		pmucount_request_sum(request, group);
+		plain &= request->rank >= PMUCOUNT_SHARED && request->bound_rank == request->rank &&
+			 request->sum.state <= PMUCOUNT_APPROXIMATE;
 	}
 	group->plain = plain;
-	/* Pairs with the acquire in pmucount_peek_read(). */
+	/* Pairs with the acquire in pmucount_share_knows_all(). */
 	if (plain)
 		atomic_dec_return_release(&group->obstacles);
 	/* Its thread came here because the page was of no use; now it may be. */
@@ -290,20 +285,29 @@ void pmucount_shares_rebuild(struct pmucount_group *group)
 
 	block_fast_path(group);
 	group->has_devices = false;
-	pmucount_for_each_request(request, group) {
-		if (request->orphaned || (request->source && request->source->device)) {
-			group->knows_devices = true;
-			group->has_devices |= request->bound_rank != PMUCOUNT_OFF;
-		}
-	}
-	if (group->knows_devices)
+	if (group->knows_devices) {
+		pmucount_for_each_request(request, group)
+			group->has_devices |= pmucount_request_counts(request) &&
+					      (request->orphaned || pmucount_request_device(request));
 		step_devices(group, rebuild_share);
-	for_each_possible_cpu(cpu)
-		if (!cpumask_test_cpu(cpu, &pmucount_cpus))
+	}
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
+		if (!cpumask_test_cpu(cpu, &pmucount_cpus) && cpu_possible(cpu))
 			rebuild_share(&group->shares[cpu], per_cpu_ptr(&pmucount_units, cpu), 0);
 	step_cpus(group, rebuild_share, NULL);
-	pmucount_for_each_request(request, group)
-		request->restart = false;
+}
+
+/* Set the total of one request, or with NULL of all. A preset goes to its PMU's first slot. */
+void pmucount_group_restart(struct pmucount_group *group, const struct pmucount_request *only,
+			    u64 preset)
+{
+	struct pmucount_restart restart = {
+		only, preset ? pmucount_source_next_slot(only->source, -1) : 0, preset
+	};
+
+	group->restart = &restart;
+	pmucount_shares_rebuild(group);
+	group->restart = NULL;
 }
 
 /* Make every slot follow the group's switch. */

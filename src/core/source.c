@@ -11,6 +11,7 @@
 
 const struct pmucount_platform *pmucount_platform;
 LIST_HEAD(pmucount_sources);
+unsigned int pmucount_nr_kinds;
 
 unsigned int pmucount_source_next_slot(const struct pmucount_source *source, int slot)
 {
@@ -37,6 +38,30 @@ static void derive_periods(struct pmucount_source *source)
 	source->period_ns = min_t(u64, wrap_ns / FOLDS_PER_WRAP, NSEC_PER_SEC);
 }
 
+/* The rows, and their names after them. */
+static struct pmucount_event *copy_events(const struct pmucount_table *table)
+{
+	const struct pmucount_event *event;
+	struct pmucount_event *copy, *row;
+	size_t size = 0;
+	char *name;
+
+	pmucount_for_each_event(event, table)
+		size += sizeof(*event) + strlen(event->name) + 1;
+	copy = kmalloc(size, GFP_KERNEL);
+	if (!copy)
+		return NULL;
+	row = copy;
+	name = (char *)(copy + table->nr_events);
+	pmucount_for_each_event(event, table) {
+		size = strlen(event->name) + 1;
+		*row = *event;
+		row++->name = memcpy(name, event->name, size);
+		name += size;
+	}
+	return copy;
+}
+
 static void free_source(struct pmucount_source *source)
 {
 	kfree(source->pmu.table.events);
@@ -59,9 +84,7 @@ struct pmucount_source *pmucount_source_create(const struct pmucount_pmu *pmu, i
 	if (!source)
 		return ERR_PTR(err);
 	source->pmu = *pmu;
-	source->pmu.table.events = kmemdup(pmu->table.events,
-					   pmu->table.nr_events * sizeof(*pmu->table.events),
-					   GFP_KERNEL);
+	source->pmu.table.events = copy_events(&pmu->table);
 	if (!source->pmu.table.events)
 		goto free;
 	derive_periods(source);
@@ -87,6 +110,7 @@ struct pmucount_source *pmucount_source_create(const struct pmucount_pmu *pmu, i
 	err = -ENODEV;
 	if (source->kind == PMUCOUNT_MAX_CPU_KINDS)
 		goto free;
+	pmucount_nr_kinds = max(pmucount_nr_kinds, source->kind + 1U);
 	list_add_tail(&source->node, place);
 	source->error = pmucount_platform->source_added(source);
 	return source;

@@ -7,6 +7,8 @@
 #include <linux/workqueue.h>
 #include <pmucount/backend.h>
 
+struct pmucount_table_room;
+
 #define PMUCOUNT_MAX_CPU_KINDS	8
 
 /* Per-CPU arrays have one more slot at the end, which stands for all devices. */
@@ -27,6 +29,7 @@
  * @error: what the observer said when it was added
  * @kind: its index among the CPU entries; 0 for a device
  * @changed: its channels need to be placed again
+ * @has_unused: some have lost their users, and need only be freed
  * @work: takes turns, and folds a device
  * @cpus: the CPUs found to be of this kind, online or not
  *
@@ -45,6 +48,7 @@ struct pmucount_source {
 	int error;
 	u8 kind;
 	bool changed;
+	bool has_unused;
 	struct delayed_work work;
 	struct cpumask cpus;
 };
@@ -56,13 +60,15 @@ struct pmucount_source {
  * @source_removed: called without it, before the source is freed, even if adding failed
  */
 struct pmucount_platform {
-	const char *(*probe)(struct pmucount_pmu *pmu, struct pmucount_event *rows);
+	const char *(*probe)(struct pmucount_pmu *pmu, struct pmucount_table_room *room);
 	int (*source_added)(struct pmucount_source *source);
 	void (*source_removed)(struct pmucount_source *source);
 };
 
 extern const struct pmucount_platform *pmucount_platform;
 extern struct list_head pmucount_sources;
+/* No source has had a ->kind this high. */
+extern unsigned int pmucount_nr_kinds;
 
 #define pmucount_for_each_source(source) list_for_each_entry(source, &pmucount_sources, node)
 

@@ -2,7 +2,7 @@
 /* From figures to a total and the state that says how far to trust it. */
 #include <linux/math64.h>
 
-#include "request.h"
+#include "group.h"
 
 const char *pmucount_fault_text(enum pmucount_fault fault)
 {
@@ -51,15 +51,15 @@ void pmucount_describe(struct pmucount_detail *detail, const struct pmucount_req
 	}
 }
 
-/* Add up what the first @slots have published. @fault is one that no slot knows of. */
-void pmucount_request_sum(struct pmucount_request *request, unsigned int slots,
-			  enum pmucount_fault fault)
+/* Add up what the slots have published. */
+void pmucount_request_sum(struct pmucount_request *request, const struct pmucount_group *group)
 {
-	struct pmucount_view *view = request->views, *end = view + slots;
+	struct pmucount_view *view = request->views, *end = view + nr_cpu_ids + group->knows_devices;
 	struct pmucount_figures all = view->seen;
 	u64 scaled = 0, sampled_ns = 0;
 
-	all.fault = max(all.fault, fault);
+	if (READ_ONCE(group->lost_task))
+		all.fault = all.fault ?: PMUCOUNT_FAULT_LOST;
 	request->elapsed_ns = all.enabled_ns;
 	while (++view < end) {
 		all.count += view->seen.count;

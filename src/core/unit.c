@@ -1,13 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine of one set of registers: folding, its timer and its interrupt. */
 #include <linux/jiffies.h>
-#include <linux/math64.h>
 
 #include "backends/cpu.h"
 #include "task.h"
 
 DEFINE_PER_CPU(struct pmucount_unit, pmucount_units);
 struct cpumask pmucount_cpus;
+
+/* Run @function, with interrupts off, on the CPUs that count. @wanted may spare some. */
+void pmucount_on_cpus(smp_cond_func_t wanted, smp_call_func_t function, void *argument)
+{
+	bool alone;
+
+	lockdep_assert_held(&pmucount_lock);
+	/* Setting up a round of no calls would cost as much as most functions. */
+	local_irq_disable();
+	alone = num_online_cpus() == 1 && cpumask_test_cpu(smp_processor_id(), &pmucount_cpus);
+	if (alone)
+		function(argument);
+	local_irq_enable();
+	if (!alone)
+		on_each_cpu_cond_mask(wanted, function, argument, true, &pmucount_cpus);
+}
 
 void pmucount_unit_disturb(struct pmucount_unit *unit, struct pmucount_tally *tally)
 {
@@ -34,11 +49,10 @@ void pmucount_rebase(struct pmucount_unit *unit, struct pmucount_tally *tally, u
 
 static bool plausible(const struct pmucount_unit *unit, u64 events, u32 max_mhz)
 {
-	/* Some clocks only move at a tick. */
-	u64 slack = (u64)max_mhz * (2 * TICK_NSEC / NSEC_PER_USEC);
+	/* Some clocks only move at a tick, and the fast one can step back. */
+	u64 elapsed_ns = pmucount_now() + 2 * TICK_NSEC - unit->folded_ns;
 
-	return events <= slack ||
-	       events <= slack + div_u64(pmucount_now() - unit->folded_ns, NSEC_PER_USEC) * max_mhz;
+	return events <= pmucount_scale(elapsed_ns, max_mhz, NSEC_PER_USEC);
 }
 
 /* The raw value went down: a wrap, unless there was no time to get that far. */

@@ -4,6 +4,7 @@
 
 #include <linux/hrtimer.h>
 #include <linux/percpu.h>
+#include <linux/smp.h>
 #include <linux/timekeeping.h>
 
 #include "source.h"
@@ -25,12 +26,11 @@ enum pmucount_fault {
  * @base: the count, less @last
  * @disturbed: it has waited or had a fault at some time. Until then, all below
  *	is zero and readers need not look at it
- * @waiting: it is not on a counter, as from @waiting_since
+ * @waiting: it is not on a counter
  * @fault: the latest fault
  * @lasting: @fault still holds
  * @faults: how many there have been
- * @waited_ns: time off the counters, up to @waiting_since
- * @waiting_since: see @waiting
+ * @waited_ns: time off the counters; while it is @waiting, less the present time
  * @on: it is among the unit's counters
  * @fresh: it has no baseline yet
  * @claimed: the back end's claim() holds a counter for it; under pmucount_lock
@@ -47,7 +47,6 @@ struct pmucount_tally {
 	bool lasting;
 	u32 faults;
 	u64 waited_ns;
-	u64 waiting_since;
 	bool on;
 	bool fresh;
 	bool claimed;
@@ -171,6 +170,7 @@ static __always_inline bool pmucount_fold_tally(struct pmucount_tally *tally)
 	return true;
 }
 
+void pmucount_on_cpus(smp_cond_func_t wanted, smp_call_func_t function, void *argument);
 void pmucount_rebase(struct pmucount_unit *unit, struct pmucount_tally *tally, u64 gain);
 u64 pmucount_fold(struct pmucount_unit *unit);
 void pmucount_unit_disturb(struct pmucount_unit *unit, struct pmucount_tally *tally);

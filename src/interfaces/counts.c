@@ -5,36 +5,25 @@
 
 #define EVENT_WIDTH	24
 #define TOTAL_WIDTH	15
-#define STATE_WIDTH	11
 #define SHARE_WIDTH	6
 
-static const char * const state_names[] = {
-	[PMUCOUNT_EXACT] = "exact",
-	[PMUCOUNT_APPROXIMATE] = "approximate",
-	[PMUCOUNT_ESTIMATED] = "estimated",
-	[PMUCOUNT_WAITING] = "estimated",
-	[PMUCOUNT_INCOMPLETE] = "incomplete",
-	[PMUCOUNT_DEAD] = "dead",
+/* Each with the blank before it, and all of one length. */
+static const char state_columns[][sizeof(" approximate")] = {
+	[PMUCOUNT_EXACT] =	 " exact      ",
+	[PMUCOUNT_APPROXIMATE] = " approximate",
+	[PMUCOUNT_ESTIMATED] =	 " estimated  ",
+	[PMUCOUNT_WAITING] =	 " estimated  ",
+	[PMUCOUNT_INCOMPLETE] =	 " incomplete ",
+	[PMUCOUNT_DEAD] =	 " dead       ",
 };
 
-/* A blank, then the text from @start to @end, on the right of @width characters. */
-static void put_column(struct seq_file *text, char *start, const char *end, int width)
+/* Make a column of the text from @start to @end: a blank, then on the right of @width. */
+static char *column(char *start, const char *end, int width)
 {
 	do {
 		*--start = ' ';
 	} while (end - start <= width);
-	seq_write(text, start, end - start);
-}
-
-/* On the left of @width characters. */
-static void put_word(struct seq_file *text, const char *word, size_t width)
-{
-	static const char blanks[EVENT_WIDTH + 1] = "                        ";
-	size_t length = strlen(word);
-
-	seq_write(text, word, length);
-	if (length < width)
-		seq_write(text, blanks, width - length);
+	return start;
 }
 
 /* Rounded down, so that only a total that missed no time shows 100%. */
@@ -53,25 +42,41 @@ static char *format_permille(char *end, unsigned int permille)
 	return pmucount_digits(end, permille / 10);
 }
 
+/* Like the digits, these columns are written backwards. @extra widens the first. */
+static char *format_sum(char *end, const struct pmucount_request *request, int extra)
+{
+	const size_t state_length = sizeof(state_columns[0]) - 1;
+	const struct pmucount_detail *sum = &request->sum;
+	char *start;
+
+	end = column(pmucount_seconds(end, request->elapsed_ns), end, 0);
+	end = column(format_permille(end, permille_counted(sum)), end, SHARE_WIDTH);
+	end = memcpy(end - state_length, state_columns[sum->state], state_length);
+	start = column(pmucount_total_digits(end, sum), end, TOTAL_WIDTH);
+	for (; extra > 0; extra--)
+		*--start = ' ';
+	return start;
+}
+
 static void put_row(struct seq_file *text, const struct pmucount_request *request)
 {
-	char digits[PMUCOUNT_DIGITS_BYTES], *end = digits + sizeof(digits);
+	char columns[EVENT_WIDTH + 4 * PMUCOUNT_DIGITS_BYTES] __uninitialized;
+	char *start, *end = columns + sizeof(columns);
 	const struct pmucount_detail *sum = &request->sum;
-	struct pmucount_detail detail;
+	struct pmucount_detail detail __uninitialized;
+	int length = strlen(request->spec.text);
 	unsigned int cpu;
 
-	put_word(text, request->spec.text, EVENT_WIDTH);
-	put_column(text, pmucount_total_digits(end, sum), end, TOTAL_WIDTH);
-	seq_putc(text, ' ');
-	put_word(text, state_names[sum->state], STATE_WIDTH);
-	put_column(text, format_permille(end, permille_counted(sum)), end, SHARE_WIDTH);
-	put_column(text, pmucount_seconds(end, request->elapsed_ns), end, 0);
+	seq_write(text, request->spec.text, length);
+	start = format_sum(end, request, EVENT_WIDTH - length);
+	seq_write(text, start, end - start);
 	for_each_possible_cpu(cpu) {
 		pmucount_describe(&detail, request, &request->views[cpu].seen);
 		if (request->orphaned ||
 		    (request->source && !cpumask_test_cpu(cpu, &request->source->cpus)))
 			detail.state = PMUCOUNT_WAITING;
-		put_column(text, pmucount_total_digits(end, &detail), end, 0);
+		start = column(pmucount_total_digits(end, &detail), end, 0);
+		seq_write(text, start, end - start);
 	}
 	if (request->stand_in)
 		seq_printf(text, " # counted as %s", request->stand_in);

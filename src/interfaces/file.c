@@ -108,26 +108,6 @@ static int check_text(const char *text, size_t size, size_t limit)
 	return 0;
 }
 
-static int store(struct file *file, const char *text)
-{
-	const struct pmucount_file *node = file_inode(file)->i_private;
-
-	return node->type->store(text, node->folder);
-}
-
-static noinline int store_line(struct file *file, const char __user *from, size_t size)
-{
-	char text[MAX_WRITE_BYTES + 1] = "";
-	int err;
-
-	if (copy_from_user(text, from, min_t(size_t, size, MAX_WRITE_BYTES)))
-		return -EFAULT;
-	mutex_lock(&pmucount_lock);
-	err = pmucount_report(file, check_text(text, size, MAX_WRITE_BYTES) ?: store(file, strim(text)));
-	mutex_unlock(&pmucount_lock);
-	return err;
-}
-
 /* Copying, checking and trimming a line would be a quarter of what a switch costs. */
 static bool get_lone_digit(char *digit, const char __user *from, size_t size)
 {
@@ -140,13 +120,20 @@ static bool get_lone_digit(char *digit, const char __user *from, size_t size)
 
 ssize_t pmucount_text_write(struct file *file, const char __user *from, size_t size, loff_t *pos)
 {
-	char text[2] = "";
+	const struct pmucount_file *node = file_inode(file)->i_private;
+	char text[MAX_WRITE_BYTES + 1] __uninitialized;
+	bool digit = get_lone_digit(text, from, size);
+	size_t length = digit ? 1 : min_t(size_t, size, MAX_WRITE_BYTES);
 	int err;
 
-	if (!get_lone_digit(text, from, size))
-		return store_line(file, from, size) ?: size;
+	if (!digit && copy_from_user(text, from, length))
+		return -EFAULT;
+	text[length] = '\0';
 	mutex_lock(&pmucount_lock);
-	err = store(file, text);
+	if (digit)
+		err = node->type->store(text, node->folder);
+	else
+		err = check_text(text, size, MAX_WRITE_BYTES) ?: node->type->store(strim(text), node->folder);
 	if (err)
 		err = pmucount_report(file, err);
 	mutex_unlock(&pmucount_lock);
@@ -168,8 +155,8 @@ int pmucount_check_list(const char *list, size_t size)
 /* Returns 0, for a file's show() to end with. */
 int pmucount_put_number(struct seq_file *text, u64 number, char after)
 {
-	char digits[PMUCOUNT_DIGITS_BYTES], *end = digits + sizeof(digits);
-	char *start = pmucount_digits(end - 1, number);
+	char digits[PMUCOUNT_DIGITS_BYTES] __uninitialized;
+	char *end = digits + sizeof(digits), *start = pmucount_digits(end - 1, number);
 
 	end[-1] = after;
 	seq_write(text, start, end - start);

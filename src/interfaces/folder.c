@@ -67,23 +67,13 @@ static int show_enable(struct seq_file *text, struct pmucount_folder *folder)
 
 static int store_enable(const char *text, struct pmucount_folder *folder)
 {
-	int on = pmucount_parse_switch(text), err;
+	int on = pmucount_parse_switch(text);
 
 	if (on < 0 || on == is_enabled(folder))
 		return min(on, 0);
 	if (!folder->request)
 		return pmucount_refuse(-EINVAL, "write an event to \"event\" first");
-	if (on) {
-		folder->request->rank = PMUCOUNT_PINNED;
-		err = pmucount_group_commit(pmucount_main_group);
-		if (!err)
-			return 0;
-	} else {
-		err = 0;
-	}
-	folder->request->rank = PMUCOUNT_OFF;
-	pmucount_group_commit(pmucount_main_group);
-	return err;
+	return pmucount_group_pin(pmucount_main_group, folder->request, on);
 }
 
 static int show_key(struct seq_file *text, struct pmucount_folder *folder)
@@ -113,7 +103,7 @@ static int show_available(struct seq_file *text, struct pmucount_folder *folder)
 		    pmucount_same_name(alias->name, alias->event))
 			continue;
 		pmucount_for_each_event(event, table)
-			if (!strcmp(event->name, alias->event))
+			if (pmucount_same_name(event->name, alias->event))
 				put_available(text, folder, alias->name, event);
 	}
 	pmucount_for_each_event(event, table)

@@ -48,6 +48,18 @@ struct pmucount_claim *pmucount_claim(const char *events)
 }
 EXPORT_SYMBOL_GPL(pmucount_claim);
 
+static __always_inline bool peek(const struct pmucount_share *share, struct pmucount_unit *unit,
+				 struct pmucount_reading *reading)
+{
+	const struct pmucount_view *view = share->views;
+
+	if (share->calm_epoch != unit->epoch || !pmucount_peek_registers(unit))
+		return false;
+	while (view && pmucount_peek_view(view, 0, reading++))
+		view = view->next;
+	return !view;
+}
+
 static noinline void read_in_full(struct pmucount_share *share, struct pmucount_unit *unit,
 				  struct pmucount_reading *reading)
 {
@@ -73,8 +85,6 @@ static noinline void read_in_full(struct pmucount_share *share, struct pmucount_
 int pmucount_read(struct pmucount_claim *claim, struct pmucount_reading *readings,
 		  unsigned int room)
 {
-	struct pmucount_reading *reading = readings;
-	const struct pmucount_view *view;
 	struct pmucount_share *share;
 	struct pmucount_unit *unit;
 	unsigned long flags;
@@ -83,17 +93,13 @@ int pmucount_read(struct pmucount_claim *claim, struct pmucount_reading *reading
 	local_irq_save(flags);
 	unit = this_cpu_ptr(&pmucount_units);
 	share = &group_of(claim)->shares[unit->slot];
-	count = share->nr_views;
+	count = group_of(claim)->nr_rows;
 	if (unlikely(READ_ONCE(unit->busy) || !share->running || room < count)) {
-		count = room < group_of(claim)->nr_rows ? -EINVAL : -EAGAIN;
+		count = room < count ? -EINVAL : -EAGAIN;
 		goto out;
 	}
 	pmucount_unit_enter(unit);
-	view = share->views;
-	if (likely(share->calm_epoch == unit->epoch) && pmucount_peek_registers(unit))
-		while (view && pmucount_peek_view(view, 0, reading++))
-			view = view->next;
-	if (unlikely(view))
+	if (unlikely(!peek(share, unit, readings)))
 		read_in_full(share, unit, readings);
 	pmucount_unit_leave(unit);
 out:

@@ -158,7 +158,7 @@ static long get_error(struct pmucount_meter *meter, void __user *to, u32 room)
 
 static long fill_buffer(struct pmucount_meter *meter, unsigned int command, const void __user *from)
 {
-	struct pmucount_buffer buffer;
+	struct pmucount_buffer buffer __uninitialized;
 	void __user *to;
 
 	if (copy_from_user(&buffer, from, sizeof(buffer)))

@@ -23,7 +23,7 @@ static int store_enable(const char *text, struct pmucount_folder *folder)
 
 static int store_reset(const char *text, struct pmucount_folder *folder)
 {
-	if (*text && strcmp(text, "1"))
+	if (text[0] && (text[0] != '1' || text[1]))
 		return pmucount_refuse(-EINVAL, "write 1 to zero the totals");
 	pmucount_group_reset(pmucount_main_group);
 	return 0;

@@ -17,10 +17,15 @@ struct value {
 /* These files have no place for a state, so they give a number only if it is right. */
 static int gather(struct pmucount_folder *folder)
 {
-	const struct pmucount_request *request = folder->request;
+	struct pmucount_request *request = folder->request;
 
-	pmucount_group_gather(pmucount_main_group);
-	if (!request || request->sum.state <= PMUCOUNT_APPROXIMATE)
+	if (!request)
+		return 0;
+	if (request->rank == PMUCOUNT_OFF)
+		pmucount_request_sum(request, pmucount_main_group);
+	else
+		pmucount_group_gather(pmucount_main_group);
+	if (request->sum.state <= PMUCOUNT_APPROXIMATE)
 		return 0;
 	if (request->sum.state == PMUCOUNT_DEAD)
 		return pmucount_refuse(-ENODATA, "%s is dead: %s", request->spec.text,
@@ -129,9 +134,7 @@ int pmucount_store_value(const char *text, struct pmucount_folder *folder)
 		return err;
 	if (!request)
 		return preset ? pmucount_refuse(-EINVAL, "write an event first: that zeroes the total") : 0;
-	request->preset = preset;
-	request->restart = true;
-	pmucount_shares_rebuild(pmucount_main_group);
+	pmucount_group_restart(pmucount_main_group, request, preset);
 	return 0;
 }
 

@@ -80,12 +80,25 @@ static void check_list(char *list, const struct pmucount_pmu *pmu)
 	free(original);
 }
 
+/* A row of each kind that ARM has. */
+static const struct pmucount_event cycle_counter_events[] = {
+	{ "INST_RETIRED", 0x08 },
+	{ "CPU_CYCLES", 0x11, 0, PMUCOUNT_EVENT_CYCLES_TOO },
+	{ "CHAIN", 0x1e, 0xaa },
+	{ "cycles_div64", 0x11, 0, PMUCOUNT_EVENT_CYCLES_ONLY | PMUCOUNT_EVENT_NAME_ONLY },
+};
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
+	struct pmucount_table with_cycle_counter = {
+		PMUCOUNT_EVENTS(cycle_counter_events),
+		.aliases = pmucount_arm_aliases.aliases,
+		.nr_aliases = pmucount_arm_aliases.nr_aliases,
+	};
 	const struct pmucount_pmu pmus[] = {
-		{ .name = "arm", .table = pmucount_arm_common, .max_code = 0xffff, .nr_counters = 31,
+		{ .name = "arm", .table = with_cycle_counter, .max_code = 0xffff, .nr_counters = 31,
 		  .modes = TWO_MODES, .flags = PMUCOUNT_HAS_CYCLE_COUNTER },
-		{ .name = "bare", .table = pmucount_arm_common, .max_code = 0xff,
+		{ .name = "bare", .table = with_cycle_counter, .max_code = 0xff,
 		  .flags = PMUCOUNT_HAS_CYCLE_COUNTER },
 		{ .name = "mips", .table = pmucount_mips24k, .max_code = 0x7f, .nr_counters = 2,
 		  .modes = PMUCOUNT_ALL_MODES },

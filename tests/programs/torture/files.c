@@ -168,7 +168,6 @@ bool write_interval(void)
 	return put("interval", decimal(one_in(2) ? 0 : 4 + up_to(100)));
 }
 
-/* A folder that fails to get its counter back loses its row. */
 bool write_count(void)
 {
 	unsigned int period = one_in(2) || !this_round.samples ? 0 : up_to(INT32_MAX);
