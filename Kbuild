@@ -26,8 +26,7 @@ backend-$(CONFIG_PERF_EVENTS) := src/backends/perf.o events/perf.o
 ifeq ($(PMUCOUNT_SMALL),y)
 ccflags-y += -DCONFIG_PMUCOUNT_SMALL
 else
-$(foreach name,core/stream $(addprefix interfaces/,digits snapshot value), \
-	$(eval CFLAGS_src/$(name).o := -O2))
+$(foreach name,digits snapshot value,$(eval CFLAGS_src/interfaces/$(name).o := -O2))
 hooks := $(if $(CONFIG_ARM),arm,$(if $(CONFIG_TRACEPOINTS),trace))
 ifneq ($(hooks),)
 ccflags-y += -DCONFIG_PMUCOUNT_TASKS

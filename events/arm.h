@@ -14,7 +14,7 @@
  * @rows: its events: a code, a name and a NUL each. A name has one more '_' at
  *	its end, and its bytes from ARM_FIRST_WORD on stand for pmucount_arm_words
  * @common: the first and last code of each range that it has from pmucount_arm_common
- * @manual: as in struct pmucount_table
+ * @core: whose Technical Reference Manual it follows
  * @nr_rows: how many events
  * @common_bytes: two for each range
  * @max_mhz: as in struct pmucount_table
@@ -22,7 +22,7 @@
 struct pmucount_arm_table {
 	const char *rows;
 	const char *common;
-	const char *manual;
+	const char *core;
 	u8 nr_rows;
 	u8 common_bytes;
 	u16 max_mhz;
@@ -30,7 +30,7 @@ struct pmucount_arm_table {
 
 #define ARM_COMMON(ranges)	.common = (ranges), .common_bytes = sizeof(ranges) - 1
 
-/* Each ends in a NUL. */
+/* Each ends in its '_'. */
 extern const char pmucount_arm_words[];
 
 /* The events that Arm names alike on all its parts, and the portable names for them all. */

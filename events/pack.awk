@@ -28,10 +28,10 @@ FNR == 1 {
 
 /^#/ || !NF { next }
 
-$1 == "manual" || $1 == "max_mhz" {
+$1 == "core" || $1 == "max_mhz" {
 	key = $1
 	sub(/^[^ \t]*[ \t]*/, "")
-	settings[tables] = settings[tables] "\t." key " = " (key == "manual" ? "\"" $0 "\"" : $0) ",\n"
+	settings[tables] = settings[tables] "\t." key " = " (key == "core" ? "\"" $0 "\"" : $0) ",\n"
 	next
 }
 
@@ -53,7 +53,7 @@ NF != 2 || $2 !~ /^[A-Z0-9_]+$/ { fail("an event is a code and a name in capital
 	for (i = 1; i in parts; i++) {
 		if (++uses[parts[i]] == 2 && words < 128) {
 			number[parts[i]] = words++
-			dictionary = dictionary "\n\t\"" parts[i] "_\\0\""
+			dictionary = dictionary "\n\t\"" parts[i] "_\""
 		}
 	}
 }

@@ -77,15 +77,6 @@ static void a_hidden_or_private_pmu_is_none(struct kunit *test)
 	EXPECT_EQ(pmucount_arm_version(0x410fb767, 0), ARM_PMU_NONE);	/* ARM1176 */
 }
 
-static void unknown_parts_keep_their_names(struct kunit *test)
-{
-	struct pmucount_pmu first, second;
-
-	describe(&first, A78, 4, 0);
-	describe(&second, KRAIT, 2, 0);
-	KUNIT_EXPECT_STREQ(test, first.name, "ARMv8_41_d41");
-}
-
 static void names_have_the_manuals_codes(struct kunit *test)
 {
 	static const struct meaning {
@@ -229,7 +220,6 @@ static void every_portable_name_has_a_use(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(parts_are_known_by_their_ids),
 	KUNIT_CASE(a_hidden_or_private_pmu_is_none),
-	KUNIT_CASE(unknown_parts_keep_their_names),
 	KUNIT_CASE(names_have_the_manuals_codes),
 	KUNIT_CASE(type_words_have_the_manuals_bits),
 	KUNIT_CASE(every_table_is_sound),

@@ -209,8 +209,8 @@ struct pmucount_pmu {
 
 /*
  * A source is a set of counters outside the CPUs, registered by another module.
- * The core copies *pmu; its name and table must last until it is unregistered,
- * which is safe while it counts and while its files are open.
+ * The core copies *pmu with its name and events; its aliases must last until it is
+ * unregistered, which is safe while it counts and while its files are open.
  */
 struct pmucount_source;
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which ARM part this is, and what follows from that. */
-#include <linux/string.h>
-
 #include "arm.h"
 
 #define MIDR_PART		0xff00fff0
@@ -52,27 +50,16 @@ enum arm_pmu_version pmucount_arm_version(u32 midr, unsigned int version_field)
 	return min_t(unsigned int, version_field, ARM_PMU_V3_1);
 }
 
-/* Parts that are not in the list still need a name each, as big.LITTLE can have several. */
-static const char *name_unknown(const struct arm_identity *identity)
-{
-	static char names[8][sizeof("ARMv8_ff_fff")];
-	char name[sizeof(names[0])];
-	unsigned int i;
-
-	snprintf(name, sizeof(name), "ARMv%c_%02x_%03x", identity->version >= ARM_PMU_V3 ? '8' : '7',
-		 identity->midr >> 24, identity->midr >> 4 & 0xfff);
-	for (i = 0; i < ARRAY_SIZE(names) - 1 && names[i][0] && strcmp(names[i], name); i++)
-		;
-	return memcpy(names[i], name, sizeof(name));
-}
-
 void pmucount_arm_describe(struct pmucount_pmu *pmu, struct pmucount_table_room *room,
 			   const struct arm_identity *identity)
 {
 	const struct part *part = find_part(identity->midr);
 	bool v3 = identity->version >= ARM_PMU_V3;
 
-	pmu->name = part ? part->name : name_unknown(identity);
+	/* Parts that are not in the list still need a name each, as big.LITTLE can have several. */
+	snprintf(room->pmu_name, sizeof(room->pmu_name), "ARMv%c_%02x_%03x", v3 ? '8' : '7',
+		 identity->midr >> 24, identity->midr >> 4 & 0xfff);
+	pmu->name = part ? part->name : room->pmu_name;
 	pmucount_arm_compose(&pmu->table, room, part, part ? part->table : NULL, identity);
 	pmu->nr_counters = FIELD_GET(PMCR_N, identity->pmcr);
 	pmu->width = 32;

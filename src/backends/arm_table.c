@@ -52,9 +52,9 @@ static char *unpack_name(char *to, const char *packed)
 			continue;
 		}
 		for (word = pmucount_arm_words; byte > ARM_FIRST_WORD; byte--)
-			word += strlen(word) + 1;
-		while (*word)
-			*to++ = *word++;
+			word = strchr(word, '_') + 1;
+		while ((*to++ = *word++) != '_')
+			;
 	}
 	to[-1] = '\0';
 	return to;
@@ -101,12 +101,13 @@ void pmucount_arm_compose(struct pmucount_table *result, struct pmucount_table_r
 			PMUCOUNT_EVENT_CYCLES_ONLY | PMUCOUNT_EVENT_NAME_ONLY);
 
 	*result = pmucount_arm_aliases;
-	result->manual = pmucount_arm_common.manual;
+	result->manual = "Arm Architecture Reference Manual";
 	result->max_mhz = identity->version >= ARM_PMU_V3 ? UNKNOWN_V8_MAX_MHZ : UNKNOWN_V7_MAX_MHZ;
 	if (table) {
 		for (i = 0, row = table->rows; i < table->nr_rows; i++, row = row_after(row))
 			add_row(&next, row + 1, *row, 0, 0);
-		result->manual = table->manual;
+		snprintf(room->manual, sizeof(room->manual), "%s Technical Reference Manual", table->core);
+		result->manual = table->core ? room->manual : NULL;
 		result->max_mhz = table->max_mhz;
 	}
 	result->events = room->rows;

@@ -78,31 +78,36 @@ static int parse_modes(struct pmucount_spec *spec, const char *letters)
 /* Once this has succeeded, spec->text is printable and may be quoted as it is. */
 int pmucount_parse_event(struct pmucount_spec *spec, const char *text)
 {
-	char *modes, *counter, *slash;
-	const char *c;
+	char *modes = NULL, *counter = NULL;
+	unsigned int i;
 	u8 number;
 
 	if (strscpy(spec->text, text, sizeof(spec->text)) < 0)
 		return pmucount_refuse(-ENAMETOOLONG, "an event has at most %zu characters",
 				       sizeof(spec->text) - 1);
-	for (c = text; *c; c++)
-		if (!isascii(*c) || !isgraph(*c))
+	spec->pmu = NULL;
+	spec->name = spec->parts;
+	for (i = 0; text[i]; i++) {
+		char c = text[i], *rest = &spec->parts[i + 1];
+
+		if (!isascii(c) || !isgraph(c))
 			return pmucount_refuse(-EINVAL,
 					       "byte 0x%02x after \"%.*s\": not one event in plain ASCII",
-					       (u8)*c, (int)(c - text), text);
-
-	memcpy(spec->parts, text, c - text + 1);
-	modes = strchr(spec->parts, ':');
-	counter = strchr(spec->parts, '@');
-	if (modes)
-		*modes++ = '\0';
-	if (counter)
-		*counter++ = '\0';
-	slash = strchr(spec->parts, '/');
-	if (slash)
-		*slash = '\0';
-	spec->pmu = slash ? spec->parts : NULL;
-	spec->name = slash ? slash + 1 : spec->parts;
+					       (u8)c, i, text);
+		if (c == ':' && !modes) {
+			modes = rest;
+		} else if (c == '@' && !counter) {
+			counter = rest;
+		} else if (c == '/' && !spec->pmu && !modes && !counter) {
+			spec->pmu = spec->parts;
+			spec->name = rest;
+		} else {
+			spec->parts[i] = c;
+			continue;
+		}
+		spec->parts[i] = '\0';
+	}
+	spec->parts[i] = '\0';
 
 	spec->counter = PMUCOUNT_NO_COUNTER;
 	if (counter) {

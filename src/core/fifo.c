@@ -8,7 +8,8 @@
 
 #define SHARE_OF_MEMORY	8
 
-static atomic_long_t pages_in_use;
+/* Guarded by pmucount_lock. */
+static unsigned long pages_in_use;
 
 /* @size is a power of two. */
 int pmucount_fifo_alloc(struct pmucount_fifo *fifo, unsigned int size)
@@ -16,14 +17,13 @@ int pmucount_fifo_alloc(struct pmucount_fifo *fifo, unsigned int size)
 	void *memory;
 
 	lockdep_assert_held(&pmucount_lock);
-	if (atomic_long_read(&pages_in_use) + DIV_ROUND_UP(size, PAGE_SIZE) >
-	    totalram_pages() / SHARE_OF_MEMORY)
+	if (pages_in_use + DIV_ROUND_UP(size, PAGE_SIZE) > totalram_pages() / SHARE_OF_MEMORY)
 		return pmucount_refuse(-ENOBUFS, "all buffers together may take 1/%d of the memory",
 				       SHARE_OF_MEMORY);
 	memory = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
 	if (!memory)
 		return pmucount_no_memory();
-	atomic_long_add(DIV_ROUND_UP(size, PAGE_SIZE), &pages_in_use);
+	pages_in_use += DIV_ROUND_UP(size, PAGE_SIZE);
 	return kfifo_init(&fifo->bytes, memory, size);
 }
 
@@ -31,7 +31,8 @@ void pmucount_fifo_free(struct pmucount_fifo *fifo)
 {
 	if (!kfifo_initialized(&fifo->bytes))
 		return;
-	atomic_long_sub(DIV_ROUND_UP(kfifo_size(&fifo->bytes), PAGE_SIZE), &pages_in_use);
+	lockdep_assert_held(&pmucount_lock);
+	pages_in_use -= DIV_ROUND_UP(kfifo_size(&fifo->bytes), PAGE_SIZE);
 	kvfree(fifo->bytes.kfifo.data);
 	memset(fifo, 0, sizeof(*fifo));
 }

@@ -20,13 +20,19 @@ static inline bool pmucount_fifo_put(struct pmucount_fifo *fifo, const void *rec
 	       kfifo_in(&fifo->bytes, (const u8 *)record, size);
 }
 
-/* Room for a record in one piece, to be filled and then published; or NULL. */
-static inline void *pmucount_fifo_reserve(struct pmucount_fifo *fifo, size_t size)
+/* Is there room in one piece? Then a record can be built at pmucount_fifo_next(), and published. */
+static inline bool pmucount_fifo_has_room(struct pmucount_fifo *fifo, size_t size)
 {
 	const struct __kfifo *ring = &fifo->bytes.kfifo;
-	unsigned int offset = ring->in & ring->mask;
 
-	return max(offset, kfifo_len(&fifo->bytes)) + size <= ring->mask + 1 ? ring->data + offset : NULL;
+	return max(ring->in & ring->mask, kfifo_len(&fifo->bytes)) + size <= ring->mask + 1;
+}
+
+static inline void *pmucount_fifo_next(struct pmucount_fifo *fifo)
+{
+	const struct __kfifo *ring = &fifo->bytes.kfifo;
+
+	return ring->data + (ring->in & ring->mask);
 }
 
 static inline void pmucount_fifo_publish(struct pmucount_fifo *fifo, size_t size)

@@ -78,6 +78,8 @@ void pmucount_log_exit(struct pmucount_log *log)
 		return;
 	hrtimer_cancel(&log->timer);
 	cancel_work_sync(&log->work);
+	mutex_lock(&pmucount_lock);
 	pmucount_fifo_free(&log->fifo);
+	mutex_unlock(&pmucount_lock);
 	kvfree(log->record);
 }

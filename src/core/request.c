@@ -120,6 +120,11 @@ free:
 	return ERR_PTR(err);
 }
 
+int pmucount_cannot_sample(const struct pmucount_source *device)
+{
+	return pmucount_refuse(-EOPNOTSUPP, "%s: only a CPU's counters can sample", device->pmu.name);
+}
+
 static int bind_to(struct pmucount_request *request, struct pmucount_group *group,
 		   struct pmucount_source *source)
 {
@@ -136,8 +141,7 @@ static int bind_to(struct pmucount_request *request, struct pmucount_group *grou
 				       source->pmu.name);
 	if (request->sampling.stream) {
 		if (source->device)
-			return pmucount_refuse(-EOPNOTSUPP, "%s: only a CPU's counters can sample",
-					       request->spec.text);
+			return pmucount_cannot_sample(source);
 		sampler = pmucount_sampler_create(&request->sampling, group);
 		if (!sampler)
 			return pmucount_no_memory();

@@ -108,6 +108,7 @@ struct pmucount_request *pmucount_request_create(const char *text, struct pmucou
 int pmucount_request_bind(struct pmucount_request *request, struct pmucount_group *group);
 void pmucount_request_rank(struct pmucount_request *request, enum pmucount_rank rank);
 int pmucount_request_check(const struct pmucount_request *request);
+int pmucount_cannot_sample(const struct pmucount_source *device);
 
 /* sum.c */
 u64 pmucount_scale(u64 count, u64 times, u64 by);

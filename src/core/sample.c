@@ -227,7 +227,7 @@ struct pmucount_sampler *pmucount_sampler_create(const struct pmucount_sampling_
 	sampler->plan = *plan;
 	if (plan->flags & PMUCOUNT_SAMPLE_FREQUENCY)
 		sampler->gap_ns = (u32)NSEC_PER_SEC / plan->period;
-	for_each_possible_cpu(cpu) {
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++) {
 		struct pmucount_sampling_state *state = &sampler->states[cpu];
 
 		state->sampler = sampler;

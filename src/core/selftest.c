@@ -10,19 +10,23 @@
 #define EVENTS_TO_INTERRUPT	20000
 #define INTERRUPT_WAITS		50	/* of a millisecond or more */
 
+static void program(const struct pmucount_pmu *pmu, struct pmucount_counter *counter)
+{
+	if (pmu->ops->program)
+		pmu->ops->program(pmu, counter);
+}
+
 static bool counter_moves(const struct pmucount_pmu *pmu, struct pmucount_counter *counter)
 {
 	u64 before;
 
 	local_irq_disable();
-	if (pmu->ops->program)
-		pmu->ops->program(pmu, counter);
+	program(pmu, counter);
 	pmu->ops->read(pmu, counter);
 	before = counter->raw;
 	udelay(COUNTING_US);
 	pmu->ops->read(pmu, counter);
-	if (pmu->ops->program)
-		pmu->ops->program(pmu, NULL);
+	program(pmu, NULL);
 	local_irq_enable();
 	return counter->raw != before || counter->lost;
 }
@@ -47,12 +51,12 @@ static bool interrupt_arrives(struct pmucount_unit *unit, struct pmucount_counte
 	if (unit->irq_open) {
 		counter->interrupt = true;
 		local_irq_disable();
-		pmu->ops->program(pmu, counter);
+		program(pmu, counter);
 		pmu->ops->arm(pmu, counter, EVENTS_TO_INTERRUPT);
 		local_irq_enable();
 		arrived = wait_for_interrupt(unit, before);
 		local_irq_disable();
-		pmu->ops->program(pmu, NULL);
+		program(pmu, NULL);
 		local_irq_enable();
 	} else if (IS_ENABLED(CONFIG_PMUCOUNT_SAMPLING) && pmu->flags & PMUCOUNT_VIA_PERF &&
 		   pmu->ops->arm) {

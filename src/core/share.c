@@ -291,8 +291,8 @@ void pmucount_shares_rebuild(struct pmucount_group *group)
 					      (request->orphaned || pmucount_request_device(request));
 		step_devices(group, rebuild_share);
 	}
-	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
-		if (!cpumask_test_cpu(cpu, &pmucount_cpus) && cpu_possible(cpu))
+	pmucount_for_each_cpu(cpu)
+		if (!cpumask_test_cpu(cpu, &pmucount_cpus))
 			rebuild_share(&group->shares[cpu], per_cpu_ptr(&pmucount_units, cpu), 0);
 	step_cpus(group, rebuild_share, NULL);
 }

@@ -38,35 +38,39 @@ static void derive_periods(struct pmucount_source *source)
 	source->period_ns = min_t(u64, wrap_ns / FOLDS_PER_WRAP, NSEC_PER_SEC);
 }
 
-/* The rows, and their names after them. */
-static struct pmucount_event *copy_events(const struct pmucount_table *table)
+static const char *copy_text(char **to, const char *text)
 {
-	const struct pmucount_event *event;
-	struct pmucount_event *copy, *row;
-	size_t size = 0;
-	char *name;
+	char *copy = *to;
 
-	pmucount_for_each_event(event, table)
-		size += sizeof(*event) + strlen(event->name) + 1;
-	copy = kmalloc(size, GFP_KERNEL);
-	if (!copy)
+	if (!text)
 		return NULL;
-	row = copy;
-	name = (char *)(copy + table->nr_events);
-	pmucount_for_each_event(event, table) {
-		size = strlen(event->name) + 1;
-		*row = *event;
-		row++->name = memcpy(name, event->name, size);
-		name += size;
-	}
+	*to += sprintf(copy, "%s", text) + 1;
 	return copy;
 }
 
-static void free_source(struct pmucount_source *source)
+/* Give @pmu rows of its own, followed by their names, its name and its manual's. */
+static bool copy_table(struct pmucount_pmu *pmu)
 {
-	kfree(source->pmu.table.events);
-	kfree(source->device);
-	kfree(source);
+	size_t size = strlen(pmu->name) + strlen(pmu->table.manual ?: "") + 2;
+	const struct pmucount_event *event;
+	struct pmucount_event *rows, *row;
+	char *text;
+
+	pmucount_for_each_event(event, &pmu->table)
+		size += sizeof(*event) + strlen(event->name) + 1;
+	rows = kmalloc(size, GFP_KERNEL);
+	if (!rows)
+		return false;
+	row = rows;
+	text = (char *)(rows + pmu->table.nr_events);
+	pmucount_for_each_event(event, &pmu->table) {
+		*row = *event;
+		row++->name = copy_text(&text, event->name);
+	}
+	pmu->table.events = rows;
+	pmu->table.manual = copy_text(&text, pmu->table.manual);
+	pmu->name = copy_text(&text, pmu->name);
+	return true;
 }
 
 /*
@@ -75,49 +79,41 @@ static void free_source(struct pmucount_source *source)
  */
 struct pmucount_source *pmucount_source_create(const struct pmucount_pmu *pmu, int cpu)
 {
-	struct list_head *place = &pmucount_sources;
-	struct pmucount_source *source, *other;
-	int err = -ENOMEM;
+	struct pmucount_source *source, *next;
+	unsigned int kind = 0;
 
 	lockdep_assert_held(&pmucount_lock);
-	source = kzalloc(sizeof(*source), GFP_KERNEL);
-	if (!source)
-		return ERR_PTR(err);
-	source->pmu = *pmu;
-	source->pmu.table.events = copy_events(&pmu->table);
-	if (!source->pmu.table.events)
-		goto free;
+	/* Find its place: CPUs come before devices. */
+	pmucount_for_each_source(next) {
+		if (cpu >= 0 && next->device)
+			break;
+		kind += cpu >= 0;
+	}
+	if (kind == PMUCOUNT_MAX_CPU_KINDS)
+		return ERR_PTR(-ENODEV);
+
+	source = kzalloc(sizeof(*source) + (cpu < 0 ? sizeof(*source->device) : 0), GFP_KERNEL);
+	if (source)
+		source->pmu = *pmu;
+	if (!source || !copy_table(&source->pmu)) {
+		kfree(source);
+		return ERR_PTR(-ENOMEM);
+	}
+	source->kind = kind;
 	derive_periods(source);
 	pmucount_channels_init(source);
-
 	if (cpu < 0) {
-		source->device = kzalloc(sizeof(*source->device), GFP_KERNEL);
-		if (!source->device)
-			goto free;
+		source->device = (void *)(source + 1);
 		pmucount_unit_init(source->device, source, PMUCOUNT_DEVICE_SLOT);
 		source->device->online = true;
 	} else {
-		cpumask_set_cpu(cpu, &source->cpus);
-		pmucount_for_each_source(other) {
-			if (other->device) {
-				place = &other->node;
-				break;
-			}
-			source->kind++;
-		}
+		__cpumask_set_cpu(cpu, &source->cpus);
 	}
 
-	err = -ENODEV;
-	if (source->kind == PMUCOUNT_MAX_CPU_KINDS)
-		goto free;
-	pmucount_nr_kinds = max(pmucount_nr_kinds, source->kind + 1U);
-	list_add_tail(&source->node, place);
+	pmucount_nr_kinds = max(pmucount_nr_kinds, kind + 1);
+	list_add_tail(&source->node, &next->node);
 	source->error = pmucount_platform->source_added(source);
 	return source;
-
-free:
-	free_source(source);
-	return ERR_PTR(err);
 }
 
 static bool valid_device(const struct pmucount_pmu *pmu)
@@ -162,5 +158,6 @@ void pmucount_source_remove(struct pmucount_source *source)
 	mutex_unlock(&pmucount_lock);
 
 	cancel_delayed_work_sync(&source->work);
-	free_source(source);
+	kfree(source->pmu.table.events);
+	kfree(source);
 }

@@ -15,6 +15,11 @@ struct pmucount_table_room;
 #define PMUCOUNT_DEVICE_SLOT	nr_cpu_ids
 #define PMUCOUNT_SLOTS		(nr_cpu_ids + 1)
 
+/* for_each_possible_cpu(), without a call at each step. */
+#define pmucount_for_each_cpu(cpu)				\
+	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++)		\
+		if (!cpu_possible(cpu)) {} else
+
 /**
  * struct pmucount_source - a PMU entry: the CPUs of one kind, or one device
  * @pmu: its description

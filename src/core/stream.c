@@ -82,7 +82,7 @@ void pmucount_stream_destroy(struct pmucount_stream *stream)
 	if (!stream)
 		return;
 	irq_work_sync(&stream->wake);
-	for_each_possible_cpu(cpu)
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
 		pmucount_fifo_free(&stream->lanes[cpu].fifo);
 	kvfree(stream);
 }
@@ -94,24 +94,6 @@ void pmucount_stream_lose(struct pmucount_stream *stream)
 	WRITE_ONCE(lane->lost, lane->lost + 1);
 }
 
-static __always_inline void fill_sample(struct pmucount_sample *sample,
-					const struct pmucount_sampling_plan *plan,
-					struct pt_regs *regs, u64 now, u64 events, bool from_timer)
-{
-	sample->size = sizeof(*sample);
-	sample->key = plan->key;
-	sample->time_ns = now;
-	sample->pc = instruction_pointer(regs);
-	sample->period = events;
-	sample->pid = task_tgid_nr(current);
-	sample->tid = task_pid_nr(current);
-	sample->cpu = smp_processor_id();
-	sample->type = user_mode(regs) ? PMUCOUNT_SAMPLE_USER : PMUCOUNT_SAMPLE_KERNEL;
-	sample->from_timer = from_timer;
-	sample->kernel_frames = 0;
-	sample->user_frames = 0;
-}
-
 static __always_inline void wake_at_mark(struct pmucount_stream *stream, unsigned int waiting,
 					 unsigned int added)
 {
@@ -120,14 +102,12 @@ static __always_inline void wake_at_mark(struct pmucount_stream *stream, unsigne
 }
 
 /* For a sample that has chains, or that does not fit in one piece. */
-static noinline void put_staged(const struct pmucount_sampling_plan *plan, struct pt_regs *regs,
-				u64 now, u64 events, bool from_timer)
+static noinline void put_staged(const struct pmucount_sampling_plan *plan, struct lane *lane,
+				struct pt_regs *regs)
 {
-	struct lane *lane = &plan->stream->lanes[smp_processor_id()];
 	struct pmucount_sample *sample = (void *)lane->record;
 	unsigned int waiting = kfifo_len(&lane->fifo.bytes);
 
-	fill_sample(sample, plan, regs, now, events, from_timer);
 	if (plan->flags & PMUCOUNT_SAMPLE_KERNEL_CHAIN && !user_mode(regs))
 		sample->kernel_frames = pmucount_kernel_chain(sample->chain, regs, lane->scratch);
 	if (plan->flags & PMUCOUNT_SAMPLE_USER_CHAIN)
@@ -142,16 +122,30 @@ static noinline void put_staged(const struct pmucount_sampling_plan *plan, struc
 void pmucount_stream_sample(const struct pmucount_sampling_plan *plan, struct pt_regs *regs, u64 now,
 			    u64 events, bool from_timer)
 {
-	struct pmucount_fifo *fifo = &plan->stream->lanes[smp_processor_id()].fifo;
-	struct pmucount_sample *sample = pmucount_fifo_reserve(fifo, sizeof(*sample));
-	unsigned int waiting = kfifo_len(&fifo->bytes);
+	struct lane *lane = &plan->stream->lanes[smp_processor_id()];
+	unsigned int waiting = kfifo_len(&lane->fifo.bytes);
+	struct pmucount_sample *sample = (void *)lane->record;
+	bool in_place = !(plan->flags & CHAINS) && pmucount_fifo_has_room(&lane->fifo, sizeof(*sample));
 
-	if (unlikely(!sample || plan->flags & CHAINS)) {
-		put_staged(plan, regs, now, events, from_timer);
+	if (in_place)
+		sample = pmucount_fifo_next(&lane->fifo);
+	sample->size = sizeof(*sample);
+	sample->key = plan->key;
+	sample->time_ns = now;
+	sample->pc = instruction_pointer(regs);
+	sample->period = events;
+	sample->pid = task_tgid_nr(current);
+	sample->tid = task_pid_nr(current);
+	sample->cpu = smp_processor_id();
+	sample->type = user_mode(regs) ? PMUCOUNT_SAMPLE_USER : PMUCOUNT_SAMPLE_KERNEL;
+	sample->from_timer = from_timer;
+	sample->kernel_frames = 0;
+	sample->user_frames = 0;
+	if (unlikely(!in_place)) {
+		put_staged(plan, lane, regs);
 		return;
 	}
-	fill_sample(sample, plan, regs, now, events, from_timer);
-	pmucount_fifo_publish(fifo, sizeof(*sample));
+	pmucount_fifo_publish(&lane->fifo, sizeof(*sample));
 	wake_at_mark(plan->stream, waiting, sizeof(*sample));
 }
 
@@ -195,6 +189,11 @@ static ssize_t take_lane(struct lane *lane, unsigned int cpu, void __user *to, s
 	return length + sizeof(record);
 }
 
+static unsigned int cpu_after(unsigned int cpu)
+{
+	return cpu + 1 < nr_cpu_ids ? cpu + 1 : 0;
+}
+
 /* Returns as pmucount_fifo_take_records() does. */
 ssize_t pmucount_stream_take(struct pmucount_stream *stream, void __user *to, size_t room)
 {
@@ -202,12 +201,12 @@ ssize_t pmucount_stream_take(struct pmucount_stream *stream, void __user *to, si
 	unsigned int i, cpu;
 
 	mutex_lock(&stream->read_lock);
-	for (i = 0; i < nr_cpu_ids && length >= 0; i++) {
-		cpu = (stream->next_cpu + i) % nr_cpu_ids;
+	cpu = stream->next_cpu;
+	stream->next_cpu = cpu_after(cpu);
+	for (i = 0; i < nr_cpu_ids && length >= 0; i++, cpu = cpu_after(cpu)) {
 		length = take_lane(&stream->lanes[cpu], cpu, to + taken, room - taken);
 		taken += max_t(ssize_t, length, 0);
 	}
-	stream->next_cpu = (stream->next_cpu + 1) % nr_cpu_ids;
 	mutex_unlock(&stream->read_lock);
 	return taken ?: length;
 }
@@ -216,7 +215,7 @@ static bool has_batch(struct pmucount_stream *stream)
 {
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu)
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
 		if (kfifo_len(&stream->lanes[cpu].fifo.bytes) >= stream->wake_bytes)
 			return true;
 	return false;
@@ -224,7 +223,12 @@ static bool has_batch(struct pmucount_stream *stream)
 
 void pmucount_stream_wait(struct pmucount_stream *stream, long timeout)
 {
-	wait_event_interruptible_timeout(stream->readers, has_batch(stream), timeout);
+	DEFINE_WAIT(wait);
+
+	prepare_to_wait(&stream->readers, &wait, TASK_INTERRUPTIBLE);
+	if (!has_batch(stream))
+		schedule_timeout(timeout);
+	finish_wait(&stream->readers, &wait);
 }
 
 __poll_t pmucount_stream_poll(struct pmucount_stream *stream, struct file *file, poll_table *wait)

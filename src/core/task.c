@@ -68,6 +68,12 @@ static __always_inline struct member *next_member(struct member *member, struct 
 #define for_each_membership(member, task) \
 	for ((member) = first_member(task); (member); (member) = next_member(member, task))
 
+/* The same walk for the running task, out of line. It starts from NULL. */
+static noinline struct member *membership_after(struct member *member)
+{
+	return member ? next_member(member, current) : first_member(current);
+}
+
 static bool add_member(const void *key, struct pmucount_group *group, bool before_exec)
 {
 	struct member *member = members->spare, **bucket = bucket_of(key);
@@ -186,11 +192,11 @@ void pmucount_tasks_recheck(void *unused)
 
 void pmucount_task_fork(struct task_struct *child)
 {
-	struct member *member;
+	struct member *member = NULL;
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&members_lock, flags);
-	for_each_membership(member, current) {
+	while ((member = membership_after(member))) {
 		struct pmucount_group *group = member->group;
 
 		/* A new thread of a process that counts as a whole is a member already. */
@@ -207,12 +213,12 @@ void pmucount_task_fork(struct task_struct *child)
 
 void pmucount_task_exec(void)
 {
-	struct member *member;
+	struct member *member = NULL;
 	bool changed = false;
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&members_lock, flags);
-	for_each_membership(member, current) {
+	while ((member = membership_after(member))) {
 		changed |= member->before_exec;
 		member->before_exec = false;
 	}
@@ -320,12 +326,10 @@ void pmucount_tasks_end(struct pmucount_group *group)
 		return;
 	raw_spin_lock_irq(&members_lock);
 	group->inherit = false;
+	WRITE_ONCE(members->processes, members->processes - !!group->process);
 	raw_spin_unlock_irq(&members_lock);
 	for (i = 0; i < ARRAY_SIZE(members->buckets); i++)
 		remove_members(&members->buckets[i], NULL, group);
-	raw_spin_lock_irq(&members_lock);
-	WRITE_ONCE(members->processes, members->processes - !!group->process);
-	raw_spin_unlock_irq(&members_lock);
 	on_each_cpu(pmucount_tasks_recheck, NULL, true);
 	put_pid(group->process);
 	group->process = NULL;

@@ -27,7 +27,7 @@ int pmucount_store_count(const char *text, struct pmucount_folder *folder)
 	if (err || period == folder->sampling.period)
 		return err;
 	if (folder->source->device)
-		return pmucount_refuse(-EOPNOTSUPP, "only a CPU's counters can sample");
+		return pmucount_cannot_sample(folder->source);
 	if (!stream) {
 		plan.stream = pmucount_stream_create(0, 0);
 		if (IS_ERR(plan.stream))
@@ -65,8 +65,7 @@ static ssize_t buffer_read(struct file *file, char __user *to, size_t size, loff
 
 		if (length == -EMSGSIZE) {
 			mutex_lock(&pmucount_lock);
-			length = pmucount_report(file, pmucount_refuse(-EINVAL, "read at least %zu bytes",
-								       sizeof(struct pmucount_sample)));
+			length = pmucount_report(file, pmucount_too_short(sizeof(struct pmucount_sample)));
 			mutex_unlock(&pmucount_lock);
 		}
 		if (length || !more_to_come)

@@ -27,15 +27,13 @@ static char *column(char *start, const char *end, int width)
 }
 
 /* Rounded down, so that only a total that missed no time shows 100%. */
-static unsigned int permille_counted(const struct pmucount_detail *sum)
+static char *format_share(char *end, const struct pmucount_detail *sum)
 {
-	if (sum->counted_ns == sum->enabled_ns)
-		return 1000;
-	return min_t(u64, pmucount_scale(1000, sum->counted_ns, sum->enabled_ns), 999);
-}
+	unsigned int permille;
 
-static char *format_permille(char *end, unsigned int permille)
-{
+	if (sum->counted_ns == sum->enabled_ns)
+		return memcpy(end - 6, "100.0%", 6);
+	permille = min_t(u64, pmucount_scale(1000, sum->counted_ns, sum->enabled_ns), 999);
 	*--end = '%';
 	*--end = '0' + permille % 10;
 	*--end = '.';
@@ -50,7 +48,7 @@ static char *format_sum(char *end, const struct pmucount_request *request, int e
 	char *start;
 
 	end = column(pmucount_seconds(end, request->elapsed_ns), end, 0);
-	end = column(format_permille(end, permille_counted(sum)), end, SHARE_WIDTH);
+	end = column(format_share(end, sum), end, SHARE_WIDTH);
 	end = memcpy(end - state_length, state_columns[sum->state], state_length);
 	start = column(pmucount_total_digits(end, sum), end, TOTAL_WIDTH);
 	for (; extra > 0; extra--)
@@ -70,7 +68,7 @@ static void put_row(struct seq_file *text, const struct pmucount_request *reques
 	seq_write(text, request->spec.text, length);
 	start = format_sum(end, request, EVENT_WIDTH - length);
 	seq_write(text, start, end - start);
-	for_each_possible_cpu(cpu) {
+	pmucount_for_each_cpu(cpu) {
 		pmucount_describe(&detail, request, &request->views[cpu].seen);
 		if (request->orphaned ||
 		    (request->source && !cpumask_test_cpu(cpu, &request->source->cpus)))
@@ -87,13 +85,17 @@ static void put_row(struct seq_file *text, const struct pmucount_request *reques
 
 int pmucount_show_counts(struct seq_file *text, struct pmucount_folder *folder)
 {
+	char heading[PMUCOUNT_DIGITS_BYTES] __uninitialized;
+	char *start, *end = heading + sizeof(heading);
 	struct pmucount_request *request;
 	unsigned int cpu;
 
 	pmucount_group_gather(pmucount_main_group);
 	seq_puts(text, "# event                            total state        share seconds");
-	for_each_possible_cpu(cpu)
-		seq_put_decimal_ull(text, " cpu", cpu);
+	pmucount_for_each_cpu(cpu) {
+		start = memcpy(pmucount_digits(end, cpu) - 4, " cpu", 4);
+		seq_write(text, start, end - start);
+	}
 	seq_putc(text, '\n');
 	pmucount_for_each_row(request, pmucount_main_group)
 		put_row(text, request);

@@ -152,6 +152,11 @@ int pmucount_check_list(const char *list, size_t size)
 			      check_text(list, size, PMUCOUNT_MAX_LIST_BYTES);
 }
 
+int pmucount_too_short(size_t least)
+{
+	return pmucount_refuse(-EINVAL, "read at least %zu bytes", least);
+}
+
 /* Returns 0, for a file's show() to end with. */
 int pmucount_put_number(struct seq_file *text, u64 number, char after)
 {

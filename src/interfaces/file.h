@@ -51,6 +51,7 @@ ssize_t pmucount_text_write(struct file *file, const char __user *from, size_t s
 int pmucount_free_private_data(struct inode *inode, struct file *file);
 char *pmucount_copy_list(const char __user *from, size_t size);
 int pmucount_check_list(const char *list, size_t size);
+int pmucount_too_short(size_t least);
 int pmucount_put_number(struct seq_file *text, u64 number, char after);
 int pmucount_parse_switch(const char *text);
 int pmucount_parse_number(const char *text, u64 max, u64 *number);

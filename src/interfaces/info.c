@@ -3,44 +3,37 @@
 #include "backends/chain.h"
 #include "file.h"
 
-static bool has_irq(const struct pmucount_source *source)
+/* Returns whether every unit's interrupt works. */
+static bool put_health(struct seq_file *text, const struct pmucount_source *source)
 {
-	unsigned int slot;
-
-	pmucount_for_each_slot_of(slot, source)
-		if (!pmucount_unit_of(source, slot)->has_irq)
-			return false;
-	return true;
-}
-
-static void put_health(struct seq_file *text, const struct pmucount_source *source)
-{
-	bool tested = true;
+	bool tested = true, has_irq = true;
 	unsigned long interrupts = 0;
-	unsigned int cpu;
+	unsigned int slot;
 	u32 dead = 0;
 
-	pmucount_for_each_slot_of(cpu, source) {
-		const struct pmucount_unit *unit = pmucount_unit_of(source, cpu);
+	pmucount_for_each_slot_of(slot, source) {
+		const struct pmucount_unit *unit = pmucount_unit_of(source, slot);
 
 		tested &= unit->tested;
+		has_irq &= unit->has_irq;
 		dead |= unit->dead;
 		interrupts += READ_ONCE(unit->interrupts);
 	}
 	/* perf's own interrupt does not prompt our fold. */
 	seq_printf(text, "fold: %stimer\nperiod: %u ms\n",
-		   has_irq(source) && !(source->pmu.flags & PMUCOUNT_VIA_PERF) ? "irq+" : "",
+		   has_irq && !(source->pmu.flags & PMUCOUNT_VIA_PERF) ? "irq+" : "",
 		   source->period_ns / (u32)NSEC_PER_MSEC);
 	if (source->device)
-		return;
+		return has_irq;
 	seq_printf(text, "interrupts: %lu\nself-test: ", interrupts);
 	if (dead)
 		seq_printf(text, "failed (%s)\n", pmucount_fault_text(PMUCOUNT_FAULT_DEAD));
 	else
-		seq_puts(text, tested ? "passed\n" : "not run\n");
+		seq_printf(text, "%s\n", tested ? "passed" : "not run");
+	return has_irq;
 }
 
-static void put_abilities(struct seq_file *text, const struct pmucount_source *source)
+static void put_abilities(struct seq_file *text, const struct pmucount_source *source, bool has_irq)
 {
 	const struct pmucount_pmu *pmu = &source->pmu;
 	const struct pmucount_alias *alias;
@@ -55,7 +48,7 @@ static void put_abilities(struct seq_file *text, const struct pmucount_source *s
 	if (IS_ENABLED(CONFIG_PMUCOUNT_TASKS) && !source->device)
 		seq_puts(text, pmu->ops->grant ? " tasks user-access" : " tasks");
 	if (IS_ENABLED(CONFIG_PMUCOUNT_SAMPLING) && !source->device)
-		seq_printf(text, " sample%s%s%s", has_irq(source) ? "" : "-by-timer",
+		seq_printf(text, " sample%s%s%s", has_irq ? "" : "-by-timer",
 			   PMUCOUNT_HAS_KERNEL_CHAIN ? " kernel-chain" : "",
 			   PMUCOUNT_HAS_USER_CHAIN ? " user-chain" : "");
 	seq_putc(text, '\n');
@@ -68,6 +61,7 @@ static void put_source(struct seq_file *text, const struct pmucount_source *sour
 {
 	const struct pmucount_pmu *pmu = &source->pmu;
 	unsigned int i;
+	bool has_irq;
 
 	seq_printf(text, "pmu: %s\n", pmu->name);
 	if (!source->device)
@@ -79,8 +73,8 @@ static void put_source(struct seq_file *text, const struct pmucount_source *sour
 	seq_printf(text, "drive: %s\n", source->device ? "source" :
 		   pmu->flags & PMUCOUNT_VIA_PERF ? "perf (the kernel's perf driver has this PMU)" :
 		   "direct");
-	put_health(text, source);
-	put_abilities(text, source);
+	has_irq = put_health(text, source);
+	put_abilities(text, source, has_irq);
 	for (i = 0; i < ARRAY_SIZE(pmu->registers) && pmu->registers[i].name; i++)
 		seq_printf(text, "%s: %#010llx\n", pmu->registers[i].name, pmu->registers[i].value);
 	if (pmu->table.manual)

@@ -76,9 +76,9 @@ static int meter_release(struct inode *inode, struct file *file)
 	pmucount_tasks_end(group);
 	mutex_lock(&pmucount_lock);
 	pmucount_group_destroy(group);
+	pmucount_stream_destroy(meter->sampling.stream);
 	nr_meters--;
 	mutex_unlock(&pmucount_lock);
-	pmucount_stream_destroy(meter->sampling.stream);
 	free_page((unsigned long)page);
 	kvfree(meter->details);
 	kfree(meter);
@@ -123,6 +123,11 @@ static void copy_details(struct pmucount_detail *detail, struct pmucount_group *
 			pmucount_describe(detail++, request, &request->views[cpu].seen);
 }
 
+static long give(void __user *to, u32 room, const void *from, size_t size)
+{
+	return size > room ? -EMSGSIZE : copy_to_user(to, from, size) ? -EFAULT : size;
+}
+
 /* The reader's lock keeps the number of rows as it is. */
 static long get_details(struct pmucount_meter *meter, void __user *to, u32 room, u32 flags)
 {
@@ -146,87 +151,90 @@ static long get_details(struct pmucount_meter *meter, void __user *to, u32 room,
 	mutex_lock(&pmucount_lock);
 	copy_details(details, meter->reader.group, cpus);
 	mutex_unlock(&pmucount_lock);
-	return copy_to_user(to, details, size) ? -EFAULT : size;
+	return give(to, room, details, size);
 }
 
-static long get_error(struct pmucount_meter *meter, void __user *to, u32 room)
+static long fill_buffer(struct pmucount_meter *meter, unsigned int command,
+			const struct pmucount_buffer *buffer)
 {
-	size_t size = strlen(meter->error) + 1;
+	void __user *to = u64_to_user_ptr(buffer->address);
 
-	return size > room ? -EMSGSIZE : copy_to_user(to, meter->error, size) ? -EFAULT : size;
-}
-
-static long fill_buffer(struct pmucount_meter *meter, unsigned int command, const void __user *from)
-{
-	struct pmucount_buffer buffer __uninitialized;
-	void __user *to;
-
-	if (copy_from_user(&buffer, from, sizeof(buffer)))
-		return -EFAULT;
-	if (buffer.flags & ~(command == PMUCOUNT_GET_DETAILS ? PMUCOUNT_DETAILS_PER_CPU : 0))
+	if (buffer->flags & ~(command == PMUCOUNT_GET_DETAILS ? PMUCOUNT_DETAILS_PER_CPU : 0))
 		return -EINVAL;
-	to = u64_to_user_ptr(buffer.address);
 	switch (command) {
 	case PMUCOUNT_GET_DETAILS:
-		return get_details(meter, to, buffer.size, buffer.flags);
+		return get_details(meter, to, buffer->size, buffer->flags);
 	case PMUCOUNT_GET_LOG:
-		return pmucount_fifo_take_records(&meter->log.fifo, to, buffer.size);
+		return pmucount_fifo_take_records(&meter->log.fifo, to, buffer->size);
 	case PMUCOUNT_GET_SAMPLES:
 		return meter->sampling.stream ?
-		       pmucount_stream_take(meter->sampling.stream, to, buffer.size) : 0;
+		       pmucount_stream_take(meter->sampling.stream, to, buffer->size) : 0;
 	default:
-		return get_error(meter, to, buffer.size);
+		return give(to, buffer->size, meter->error, strlen(meter->error) + 1);
 	}
 }
 
-static int control(struct pmucount_meter *meter, unsigned int command, unsigned long argument)
+union argument {
+	unsigned long number;
+	struct pmucount_scope scope;
+	struct pmucount_sampling sampling;
+	struct pmucount_buffer buffer;
+};
+
+static int control(struct pmucount_meter *meter, unsigned int command, const union argument *argument)
 {
 	int err = 0;
 
 	mutex_lock(&pmucount_lock);
-	if (command == PMUCOUNT_RESET)
+	if (command == PMUCOUNT_START || command == PMUCOUNT_STOP)
+		err = pmucount_group_switch(meter->reader.group, command == PMUCOUNT_START);
+	else if (command == PMUCOUNT_RESET)
 		pmucount_group_reset(meter->reader.group);
 	else if (command == PMUCOUNT_SET_INTERVAL)
-		err = pmucount_log_set_interval(&meter->log, argument);
+		err = pmucount_log_set_interval(&meter->log, argument->number);
+	else if (command == PMUCOUNT_SET_SCOPE)
+		err = pmucount_meter_set_scope(meter, &argument->scope);
 	else
-		err = pmucount_group_switch(meter->reader.group, command == PMUCOUNT_START);
-	pmucount_reader_report(&meter->reader, err);
+		err = pmucount_meter_set_sampling(meter, &argument->sampling);
+	if (err)
+		pmucount_reader_report(&meter->reader, err);
 	mutex_unlock(&pmucount_lock);
 	return err;
 }
 
-static long meter_ioctl(struct file *file, unsigned int command, unsigned long argument)
+static long meter_ioctl(struct file *file, unsigned int command, unsigned long number)
 {
-	const void __user *from = (const void __user *)argument;
 	struct pmucount_meter *meter = meter_of(file);
+	union argument argument __uninitialized;
 	long result;
 
-	mutex_lock(&meter->reader.lock);
 	switch (command) {
+	case PMUCOUNT_GET_CPUS:
+		return nr_cpu_ids;
 	case PMUCOUNT_START:
 	case PMUCOUNT_STOP:
 	case PMUCOUNT_RESET:
 	case PMUCOUNT_SET_INTERVAL:
-		result = control(meter, command, argument);
+		argument.number = number;
 		break;
 	case PMUCOUNT_SET_SCOPE:
-		result = pmucount_meter_set_scope(meter, from);
-		break;
 	case PMUCOUNT_SET_SAMPLING:
-		result = pmucount_meter_set_sampling(meter, from);
-		break;
-	case PMUCOUNT_GET_CPUS:
-		result = nr_cpu_ids;
-		break;
 	case PMUCOUNT_GET_ERROR:
 	case PMUCOUNT_GET_DETAILS:
 	case PMUCOUNT_GET_LOG:
 	case PMUCOUNT_GET_SAMPLES:
-		result = fill_buffer(meter, command, from);
+		if (copy_from_user(&argument, (const void __user *)number, _IOC_SIZE(command)))
+			return -EFAULT;
 		break;
 	default:
-		result = -ENOTTY;
+		return -ENOTTY;
 	}
+	mutex_lock(&meter->reader.lock);
+	/* The commands that fill a buffer come last. */
+	if (_IOC_NR(command) >= _IOC_NR(PMUCOUNT_GET_ERROR))
+		result = fill_buffer(meter, command, &argument.buffer);
+	else
+		result = control(meter, command, &argument);
 	mutex_unlock(&meter->reader.lock);
 	return result;
 }

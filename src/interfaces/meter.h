@@ -27,8 +27,9 @@ struct pmucount_meter {
 
 extern const struct file_operations pmucount_meter_fops;
 
-/* meter_setup.c; under the reader's lock */
-int pmucount_meter_set_scope(struct pmucount_meter *meter, const void __user *from);
-int pmucount_meter_set_sampling(struct pmucount_meter *meter, const void __user *from);
+/* meter_setup.c; under the reader's lock and pmucount_lock */
+int pmucount_meter_set_scope(struct pmucount_meter *meter, const struct pmucount_scope *scope);
+int pmucount_meter_set_sampling(struct pmucount_meter *meter,
+				const struct pmucount_sampling *sampling);
 
 #endif

@@ -2,7 +2,6 @@
 /* What a meter is told before its events: whom to count, and whether to sample. */
 #include <linux/pid.h>
 #include <linux/sched/task.h>
-#include <linux/uaccess.h>
 
 #include "core/stream.h"
 #include "core/task.h"
@@ -77,7 +76,7 @@ static int follow_task(struct pmucount_group *group, const struct pmucount_scope
 	int err;
 
 	rcu_read_lock();
-	task = scope->pid ? get_pid_task(find_vpid(scope->pid), PIDTYPE_PID) : get_task_struct(current);
+	task = get_pid_task(scope->pid ? find_vpid(scope->pid) : task_pid(current), PIDTYPE_PID);
 	rcu_read_unlock();
 	if (!task)
 		return -ESRCH;
@@ -100,25 +99,21 @@ static void explain_task_error(int err, pid_t pid)
 		pmucount_explain("tasks cannot be followed (error %d)", err);
 }
 
-int pmucount_meter_set_scope(struct pmucount_meter *meter, const void __user *from)
+/* It drops pmucount_lock for a while. */
+int pmucount_meter_set_scope(struct pmucount_meter *meter, const struct pmucount_scope *scope)
 {
 	struct pmucount_group *group = meter->reader.group;
-	struct pmucount_scope scope;
-	int err;
+	int err = check_unused(group, group->for_tasks);
 
-	if (copy_from_user(&scope, from, sizeof(scope)))
-		return -EFAULT;
-	mutex_lock(&pmucount_lock);
-	err = check_unused(group, group->for_tasks);
 	if (err)
-		goto out;
-	err = prepare_scope(group, &scope);
-	if (!err && scope.flags) {
+		return err;
+	err = prepare_scope(group, scope);
+	if (!err && scope->flags) {
 		mutex_unlock(&pmucount_lock);
-		err = follow_task(group, &scope);
+		err = follow_task(group, scope);
 		mutex_lock(&pmucount_lock);
 		if (err)
-			explain_task_error(err, scope.pid);
+			explain_task_error(err, scope->pid);
 	}
 	if (err) {
 		pmucount_group_drop_user_access(group);
@@ -128,18 +123,19 @@ int pmucount_meter_set_scope(struct pmucount_meter *meter, const void __user *fr
 	}
 	/* Pairs with the load in meter_mmap(). */
 	smp_store_release(&meter->mappable, group->page);
-out:
-	pmucount_reader_report(&meter->reader, err);
-	mutex_unlock(&pmucount_lock);
 	return err;
 }
 
-static int set_sampling(struct pmucount_meter *meter, const struct pmucount_sampling *sampling)
+int pmucount_meter_set_sampling(struct pmucount_meter *meter,
+				const struct pmucount_sampling *sampling)
 {
 	u32 most = sampling->flags & PMUCOUNT_SAMPLE_FREQUENCY ? PMUCOUNT_MAX_FREQUENCY :
 								 PMUCOUNT_MAX_PERIOD;
+	int err = check_unused(meter->reader.group, meter->sampling.stream);
 	struct pmucount_stream *stream;
 
+	if (err)
+		return err;
 	if (sampling->flags & ~SAMPLING_FLAGS)
 		return pmucount_refuse(-EINVAL, "sampling flags %#x are not valid", sampling->flags);
 	if (!sampling->period || sampling->period > most)
@@ -152,19 +148,4 @@ static int set_sampling(struct pmucount_meter *meter, const struct pmucount_samp
 	/* Pairs with the load in meter_poll(). */
 	smp_store_release(&meter->sampling.stream, stream);
 	return 0;
-}
-
-int pmucount_meter_set_sampling(struct pmucount_meter *meter, const void __user *from)
-{
-	struct pmucount_sampling sampling;
-	int err;
-
-	if (copy_from_user(&sampling, from, sizeof(sampling)))
-		return -EFAULT;
-	mutex_lock(&pmucount_lock);
-	err = check_unused(meter->reader.group, meter->sampling.stream) ?:
-	      set_sampling(meter, &sampling);
-	pmucount_reader_report(&meter->reader, err);
-	mutex_unlock(&pmucount_lock);
-	return err;
 }

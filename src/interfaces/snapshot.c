@@ -42,8 +42,7 @@ static noinline ssize_t read_gathered(struct file *file, char __user *to, size_t
 	mutex_lock(&pmucount_lock);
 	length = BYTES_FOR(reader->group->nr_rows);
 	if (size < length) {
-		pmucount_explain("read at least %zd bytes", length);
-		length = pmucount_reader_report(reader, -EINVAL);
+		length = pmucount_reader_report(reader, pmucount_too_short(length));
 	} else {
 		pmucount_group_gather(reader->group);
 		pmucount_for_each_row(request, reader->group)

@@ -98,8 +98,8 @@ void pmucount_files_exit(void)
 	mutex_lock(&pmucount_lock);
 	if (pmucount_main_group)
 		pmucount_group_destroy(pmucount_main_group);
-	mutex_unlock(&pmucount_lock);
-	pmucount_groups_exit();
 	if (IS_ENABLED(CONFIG_PMUCOUNT_SAMPLING))
 		pmucount_buffer_exit();
+	mutex_unlock(&pmucount_lock);
+	pmucount_groups_exit();
 }

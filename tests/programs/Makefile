@@ -3,7 +3,7 @@
 
 top := ../..
 flags := -O2 -g -Wall -Wextra -Werror -static -pthread -D_GNU_SOURCE -I$(top)/include -I$(top)/include/uapi
-headers := $(wildcard *.h $(top)/include/*.h $(top)/include/uapi/linux/*.h)
+headers := $(wildcard *.h ../modules/floor.h $(top)/include/*.h $(top)/include/uapi/linux/*.h)
 
 all: $(patsubst %.c,$(O)/bin/%,$(wildcard *.c))
 

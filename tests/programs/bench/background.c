@@ -110,6 +110,18 @@ static void log_lines(void)
 		errx(1, "the log is short");
 }
 
+static void open_floor(void)
+{
+	fd = load_floor();
+}
+
+static void beat_at_floor(void)
+{
+	must(ioctl(fd, FLOOR_BEAT, LOG_MS), "beat");
+	busy_ns = loop_ns();
+	done = busy_ns / (LOG_MS * 1000000);
+}
+
 /* What folds and turns take from a busy second, which is the one thing done. */
 static void pass_second(operation *start_counting)
 {
@@ -146,6 +158,7 @@ static double wake_ups(operation *start_counting)
 
 const struct row background_rows[] = {
 	{ "sample", { perf_open_sampler, perf_sample }, { open_sampler, sample }, added_to_loop },
+	{ "floor-log", { perf_open_machine, perf_log }, { open_floor, beat_at_floor }, added_to_loop },
 	{ "log", { perf_open_machine, perf_log }, { select_events, log_lines }, added_to_loop },
 	{ "second", { NULL, perf_second }, { NULL, our_second }, added_to_loop },
 	{ "wake-ups", { NULL, perf_open_machine }, { NULL, select_events }, wake_ups },

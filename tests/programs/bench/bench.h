@@ -7,10 +7,13 @@
 #include <sys/wait.h>
 #include <linux/pmucount.h>
 
+#include "../../modules/floor.h"
 #include "../support.h"
 #include "../workload.h"
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+
+#define FLOOR			"/sys/kernel/debug/floor"
 
 typedef void operation(void);
 typedef double yardstick(operation *run);
@@ -33,6 +36,7 @@ extern const struct row file_rows[], meter_rows[], background_rows[], tool_rows[
 extern int size, cpus;
 extern char buffer[1 << 16];
 void shell(const char *format, ...);
+int load_floor(void);
 long module_parameter(const char *module, const char *name);
 
 /* measure.c */

@@ -88,13 +88,17 @@ static void open_error(void)
 
 static void open_floor(void)
 {
-	shell("insmod /root/floor.ko");
-	open_file("/sys/kernel/debug/floor", O_RDONLY);
+	fd = load_floor();
 }
 
 static void open_and_close_floor(void)
 {
-	close(must(open("/sys/kernel/debug/floor", O_RDONLY), "floor"));
+	close(must(open(FLOOR, O_RDONLY), FLOOR));
+}
+
+static void claim_at_floor(void)
+{
+	must(ioctl(fd, FLOOR_CLAIM), "claim");
 }
 
 static void perf_print_counts(void)
@@ -187,6 +191,11 @@ static void perf_do_everything(void)
 const struct row file_rows[] = {
 	{ "floor", { perf_open_machine, perf_read }, { open_floor, get }, instructions },
 	{ "floor-open", { NULL, perf_open_and_close }, { open_floor, open_and_close_floor }, instructions },
+	{ "floor-write", { perf_open_machine, perf_reset }, { open_floor, put_one }, instructions },
+	{ "floor-count", { perf_open_sampler, perf_change_period }, { open_floor, change_period },
+	  instructions },
+	{ "floor-claim", { NULL, perf_open_and_close }, { open_floor, claim_at_floor }, instructions },
+	{ "floor-irqs-off", { NULL, perf_do_everything }, { open_floor, claim_at_floor }, interrupts_off },
 	{ "snapshot", { perf_open_machine, perf_read }, { open_snapshot, get }, instructions },
 	{ "value", { perf_open_machine, perf_read }, { open_value, get }, instructions },
 	{ "counts", { perf_open_machine, perf_print_counts }, { open_counts, get }, instructions },

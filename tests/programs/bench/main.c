@@ -25,6 +25,12 @@ void shell(const char *format, ...)
 		errx(1, "failed: %s", command);
 }
 
+int load_floor(void)
+{
+	shell("insmod /root/floor.ko");
+	return must(open(FLOOR, O_RDWR), FLOOR);
+}
+
 long module_parameter(const char *module, const char *name)
 {
 	char path[128];

@@ -64,11 +64,26 @@ static void open_events(void)
 	meter = open_meter(0, event_list(size));
 }
 
-static void get_details(void)
+static void ask_for_details(unsigned long command)
 {
 	struct pmucount_buffer into = { .address = (uintptr_t)buffer, .size = sizeof(buffer) };
 
-	must(ioctl(meter, PMUCOUNT_GET_DETAILS, &into), "details");
+	must(ioctl(meter, command, &into), "details");
+}
+
+static void get_details(void)
+{
+	ask_for_details(PMUCOUNT_GET_DETAILS);
+}
+
+static void open_floor(void)
+{
+	meter = load_floor();
+}
+
+static void get_floor_details(void)
+{
+	ask_for_details(FLOOR_DETAILS);
 }
 
 static void open_library(unsigned int flags, enum pmucount_method method)
@@ -227,6 +242,8 @@ const struct row meter_rows[] = {
 	  { open_other_meters, open_and_close }, instructions },
 	{ "meter-read", { perf_open_all, perf_read }, { open_meters, read_meter }, instructions },
 	{ "meter-stop-start", { perf_open_all, perf_stop_start }, { open_meters, stop_start },
+	  instructions },
+	{ "floor-details", { perf_open_machine, perf_read }, { open_floor, get_floor_details },
 	  instructions },
 	{ "details", { perf_open_machine, perf_read }, { open_events, get_details }, instructions },
 	{ "user-read", { perf_open_thread, perf_read }, { open_registers, read_library }, instructions },
