@@ -10,6 +10,7 @@
 #include <linux/uaccess.h>
 
 #include "backends/chain.h"
+#include "compat.h"
 #include "fifo.h"
 #include "stream.h"
 
@@ -164,7 +165,7 @@ static void fill_notice(struct pmucount_sample *record, u8 type, unsigned int cp
 void pmucount_stream_throttled(const struct pmucount_sampling_plan *plan, u64 now, u64 period)
 {
 	unsigned int cpu = smp_processor_id();
-	struct pmucount_sample record;
+	struct pmucount_sample record __uninitialized;
 
 	fill_notice(&record, PMUCOUNT_SAMPLE_THROTTLED, cpu, now, period);
 	record.key = plan->key;
@@ -176,7 +177,7 @@ static ssize_t take_lane(struct lane *lane, unsigned int cpu, void __user *to, s
 {
 	ssize_t length = pmucount_fifo_take_records(&lane->fifo, to, room);
 	unsigned int lost = READ_ONCE(lane->lost) - lane->reported;
-	struct pmucount_sample record;
+	struct pmucount_sample record __uninitialized;
 
 	if (length < 0 || !lost)
 		return length;

@@ -68,10 +68,10 @@ static __always_inline struct member *next_member(struct member *member, struct 
 #define for_each_membership(member, task) \
 	for ((member) = first_member(task); (member); (member) = next_member(member, task))
 
-/* The same walk for the running task, out of line. It starts from NULL. */
-static noinline struct member *membership_after(struct member *member)
+/* The same walk out of line, from NULL. */
+static noinline struct member *membership_after(struct member *member, struct task_struct *task)
 {
-	return member ? next_member(member, current) : first_member(current);
+	return member ? next_member(member, task) : first_member(task);
 }
 
 static bool add_member(const void *key, struct pmucount_group *group, bool before_exec)
@@ -129,9 +129,9 @@ static noinline bool stays_in(const struct pmucount_share *share, struct task_st
 	if (share->next_present || next == current)
 		return false;
 	raw_spin_lock(&members_lock);
-	member = first_member(next);
+	member = membership_after(NULL, next);
 	stays = member && member->group == share->group && !member->before_exec &&
-		!next_member(member, next);
+		!membership_after(member, next);
 	raw_spin_unlock(&members_lock);
 	return stays;
 }
@@ -196,7 +196,7 @@ void pmucount_task_fork(struct task_struct *child)
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&members_lock, flags);
-	while ((member = membership_after(member))) {
+	while ((member = membership_after(member, current))) {
 		struct pmucount_group *group = member->group;
 
 		/* A new thread of a process that counts as a whole is a member already. */
@@ -218,7 +218,7 @@ void pmucount_task_exec(void)
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&members_lock, flags);
-	while ((member = membership_after(member))) {
+	while ((member = membership_after(member, current))) {
 		changed |= member->before_exec;
 		member->before_exec = false;
 	}

@@ -140,6 +140,12 @@ ssize_t pmucount_text_write(struct file *file, const char __user *from, size_t s
 	return err ?: size;
 }
 
+/* Returns @size or an errno. */
+ssize_t pmucount_give(void __user *to, size_t room, const void *from, size_t size)
+{
+	return size > room ? -EMSGSIZE : copy_to_user(to, from, size) ? -EFAULT : size;
+}
+
 /* Copy no more of an event list than can be valid. pmucount_check_list() comes next. */
 char *pmucount_copy_list(const char __user *from, size_t size)
 {

@@ -49,6 +49,7 @@ int pmucount_stream_open(struct inode *inode, struct file *file);
 int pmucount_text_open(struct inode *inode, struct file *file);
 ssize_t pmucount_text_write(struct file *file, const char __user *from, size_t size, loff_t *pos);
 int pmucount_free_private_data(struct inode *inode, struct file *file);
+ssize_t pmucount_give(void __user *to, size_t room, const void *from, size_t size);
 char *pmucount_copy_list(const char __user *from, size_t size);
 int pmucount_check_list(const char *list, size_t size);
 int pmucount_too_short(size_t least);
@@ -70,7 +71,7 @@ int pmucount_show_counts(struct seq_file *text, struct pmucount_folder *folder);
 /* select.c */
 extern const struct file_operations pmucount_select_fops;
 int pmucount_show_select(struct seq_file *text, struct pmucount_folder *folder);
-int pmucount_select_at_load(const char *list);
+int pmucount_select_at_load(char *list);
 
 /* log.c */
 extern const struct file_operations pmucount_log_fops;

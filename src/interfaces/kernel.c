@@ -64,12 +64,12 @@ static noinline void read_in_full(struct pmucount_share *share, struct pmucount_
 				  struct pmucount_reading *reading)
 {
 	struct pmucount_request *request;
-	struct pmucount_detail detail;
+	struct pmucount_detail detail __uninitialized;
 
 	pmucount_share_follow(share, unit, pmucount_fold(unit));
 	pmucount_for_each_request(request, share->group) {
 		pmucount_describe(&detail, request, &request->views[unit->slot].live);
-		*reading++ = (struct pmucount_reading){ detail.total, detail.state };
+		*reading++ = (struct pmucount_reading){ detail.total, detail.state, detail.key };
 	}
 }
 

@@ -28,8 +28,9 @@ static char *format_marked_total(char *end, const struct pmucount_detail *sum)
 
 static size_t render_line(struct pmucount_log *log, u64 now, unsigned int lost)
 {
-	char digits[PMUCOUNT_DIGITS_BYTES], *last = digits + sizeof(digits);
-	char *text = log->record, *end = text + PMUCOUNT_LOG_RECORD_BYTES;
+	char digits[PMUCOUNT_DIGITS_BYTES] __uninitialized;
+	char *last = digits + sizeof(digits), *text = log->record;
+	char *end = text + PMUCOUNT_LOG_RECORD_BYTES;
 	struct pmucount_request *request;
 
 	if (lost)

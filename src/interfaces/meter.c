@@ -123,11 +123,6 @@ static void copy_details(struct pmucount_detail *detail, struct pmucount_group *
 			pmucount_describe(detail++, request, &request->views[cpu].seen);
 }
 
-static long give(void __user *to, u32 room, const void *from, size_t size)
-{
-	return size > room ? -EMSGSIZE : copy_to_user(to, from, size) ? -EFAULT : size;
-}
-
 /* The reader's lock keeps the number of rows as it is. */
 static long get_details(struct pmucount_meter *meter, void __user *to, u32 room, u32 flags)
 {
@@ -151,7 +146,7 @@ static long get_details(struct pmucount_meter *meter, void __user *to, u32 room,
 	mutex_lock(&pmucount_lock);
 	copy_details(details, meter->reader.group, cpus);
 	mutex_unlock(&pmucount_lock);
-	return give(to, room, details, size);
+	return pmucount_give(to, room, details, size);
 }
 
 static long fill_buffer(struct pmucount_meter *meter, unsigned int command,
@@ -170,7 +165,7 @@ static long fill_buffer(struct pmucount_meter *meter, unsigned int command,
 		return meter->sampling.stream ?
 		       pmucount_stream_take(meter->sampling.stream, to, buffer->size) : 0;
 	default:
-		return give(to, buffer->size, meter->error, strlen(meter->error) + 1);
+		return pmucount_give(to, buffer->size, meter->error, strlen(meter->error) + 1);
 	}
 }
 

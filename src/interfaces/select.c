@@ -78,21 +78,17 @@ static int add(struct writer *writer, char *list, size_t size)
 	return pmucount_group_add_list(pmucount_main_group, list, PMUCOUNT_SHARED, NULL);
 }
 
-int pmucount_select_at_load(const char *parameter)
+int pmucount_select_at_load(char *list)
 {
-	char *list = kstrdup(parameter, GFP_KERNEL);
 	struct writer writer = {};
 	int err;
 
-	if (!list)
-		return -ENOMEM;
 	mutex_lock(&pmucount_lock);
 	err = add(&writer, list, strlen(list));
 	if (err)
 		pr_err("select: %s\n", pmucount_reason);
 	conclude(!err);
 	mutex_unlock(&pmucount_lock);
-	kfree(list);
 	/* insmod takes ENOENT for an unknown symbol. */
 	return err == -ENOENT ? -EINVAL : err;
 }

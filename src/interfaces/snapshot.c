@@ -50,8 +50,8 @@ static noinline ssize_t read_gathered(struct file *file, char __user *to, size_t
 								request->sum.state, request->key };
 	}
 	mutex_unlock(&pmucount_lock);
-	if (length > 0 && copy_to_user(to, reader->readings, length))
-		length = -EFAULT;
+	if (length > 0)
+		length = pmucount_give(to, size, reader->readings, length);
 	mutex_unlock(&reader->lock);
 	return length < 0 ? length : advance(pos, length);
 }
