@@ -11,8 +11,8 @@
 
 /**
  * struct pmucount_arm_table - a .tbl file, as pack.awk leaves it
- * @rows: its events: a code, a name and a NUL each. A name has one more '_' at
- *	its end, and its bytes from ARM_FIRST_WORD on stand for pmucount_arm_words
+ * @rows: its events: a code, a name and a NUL each. In a name, bytes from
+ *	ARM_FIRST_WORD on stand for pmucount_arm_words, and a last '_' is dropped
  * @common: the first and last code of each range that it has from pmucount_arm_common
  * @core: whose Technical Reference Manual it follows
  * @nr_rows: how many events

@@ -18,6 +18,7 @@ function packed(name,    parts, i, text) {
 	split(name, parts, "_")
 	for (i = 1; i in parts; i++)
 		text = text (parts[i] in number ? sprintf("\\%o", 128 + number[parts[i]]) : parts[i] "_")
+	sub(/_$/, "", text)
 	return "\"" text "\\0\""
 }
 

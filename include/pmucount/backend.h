@@ -177,6 +177,7 @@ struct pmucount_ops {
  * @name: the prefix of its folders. CPUs with one name share an entry
  * @table: its events. With none, perf's portable events are offered
  * @perf_config: a counter's raw config for perf's driver, if it is not ->code
+ * @perf_register: reads the counter that perf's driver numbers so; optional, for speed
  * @counted_elsewhere: another CPU sees the same events, so through perf this one must not
  * @perf_off: the boot option that keeps perf's driver off the registers
  * @priv: the back end's own
@@ -192,6 +193,7 @@ struct pmucount_pmu {
 	const char *name;
 	struct pmucount_table table;
 	u64 (*perf_config)(const struct pmucount_pmu *pmu, const struct pmucount_counter *counter);
+	u32 (*perf_register)(unsigned int index);
 	bool (*counted_elsewhere)(const struct pmucount_pmu *pmu,
 				  const struct pmucount_counter *counter, int cpu);
 	const char *perf_off;

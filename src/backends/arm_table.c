@@ -56,7 +56,8 @@ static char *unpack_name(char *to, const char *packed)
 		while ((*to++ = *word++) != '_')
 			;
 	}
-	to[-1] = '\0';
+	to -= to[-1] == '_';
+	*to++ = '\0';
 	return to;
 }
 
@@ -97,7 +98,7 @@ void pmucount_arm_compose(struct pmucount_table *result, struct pmucount_table_r
 			add_row(&next, row + 1, *row, *row == ARM_CHAIN ? ODD_COUNTERS : 0, 0);
 	}
 	if (identity->divides)
-		add_row(&next, "cycles_div64_", ARM_CPU_CYCLES, 0,
+		add_row(&next, "cycles_div64", ARM_CPU_CYCLES, 0,
 			PMUCOUNT_EVENT_CYCLES_ONLY | PMUCOUNT_EVENT_NAME_ONLY);
 
 	*result = pmucount_arm_aliases;

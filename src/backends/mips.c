@@ -131,6 +131,11 @@ static noinline struct registers peek(unsigned int index)
 	return read_registers(first_counter() + index);
 }
 
+static u32 perf_register(unsigned int index)
+{
+	return read_registers(index).count;
+}
+
 #define DEFINE_WRITER(name, reg)			\
 static void name(unsigned int index, u32 value)		\
 {							\
@@ -338,6 +343,7 @@ const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_r
 	pmu->priv = (void *)part;
 	pmu->max_code = MAX_CODE;
 	pmu->perf_config = pmucount_mips_perf_config;
+	pmu->perf_register = cpu_has_mipsmt ? NULL : perf_register;
 	pmu->counted_elsewhere = counted_elsewhere;
 	pmu->perf_off = "initcall_blacklist=init_hw_perf_events";
 	pmu->ops = &mips_ops;

@@ -17,11 +17,16 @@
 
 static __always_inline u64 read_event(const struct pmucount_pmu *pmu, struct perf_event *event)
 {
-#ifdef CONFIG_ARM_PMU
-	/* The same sum as the driver's read(), without its three atomic updates. */
+	/* These two are the same sum as the driver's read(), without its three atomic updates. */
+#if defined(CONFIG_ARM_PMU)
 	if (likely(pmu->width == 32))
 		return (u32)(to_arm_pmu(event->pmu)->read_counter(event) +
 			     local64_read(&event->count) - local64_read(&event->hw.prev_count));
+#elif defined(CONFIG_MIPS) && defined(CONFIG_GENERIC_ATOMIC64)
+	/* local64_read() would take a lock, though only this CPU writes them. */
+	if (likely(pmu->perf_register))
+		return (u32)(pmu->perf_register(event->hw.idx) + event->count.a.counter -
+			     event->hw.prev_count.a.counter);
 #endif
 	event->pmu->read(event);
 	/* Only the low half is good: MIPS's driver takes 2^32 off its count at a wrap. */

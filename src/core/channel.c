@@ -41,7 +41,7 @@ struct pmucount_channel *pmucount_channel_get(struct pmucount_source *source,
 					"%s conflicts with %s: %s has one filter for all counters",
 					text, channel->text, source->pmu.name));
 		if (channel->encoding.codes[first] == encoding->codes[first] && !twin && !sampler &&
-		    !channel->sampler && !memcmp(&channel->encoding, encoding, sizeof(*encoding)))
+		    !channel->sampler && pmucount_same_encoding(&channel->encoding, encoding))
 			twin = channel;
 	}
 	if (twin)

@@ -155,6 +155,15 @@ static void allow(struct pmucount_encoding *encoding, u32 counters, u32 code)
 		encoding->codes[__ffs(counters)] = code;
 }
 
+bool pmucount_same_encoding(const struct pmucount_encoding *a, const struct pmucount_encoding *b)
+{
+	u32 left = a->allowed;
+
+	while (left && a->codes[__ffs(left)] == b->codes[__ffs(left)])
+		left &= left - 1;
+	return !left && a->allowed == b->allowed && a->modes == b->modes;
+}
+
 static int match_name(struct pmucount_match *match, const char *name, u32 wanted,
 		      const struct pmucount_pmu *pmu)
 {

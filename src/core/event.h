@@ -53,6 +53,7 @@ struct pmucount_match {
 };
 
 bool pmucount_same_name(const char *a, const char *b);
+bool pmucount_same_encoding(const struct pmucount_encoding *a, const struct pmucount_encoding *b);
 char *pmucount_next_event(char **list);
 int pmucount_parse_event(struct pmucount_spec *spec, const char *text);
 int pmucount_match_event(struct pmucount_match *match, const struct pmucount_spec *spec,

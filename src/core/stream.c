@@ -2,7 +2,7 @@
 /* Samples, from the interrupt that takes them to the reader. */
 #include <linux/irq_work.h>
 #include <linux/log2.h>
-#include <linux/mm.h>
+#include <linux/percpu.h>
 #include <linux/ptrace.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
@@ -25,15 +25,15 @@ struct lane {
 	unsigned int reported;	/* by the reader */
 	u64 record[sizeof(struct pmucount_sample) / sizeof(u64) + 2 * PMUCOUNT_MAX_CHAIN];
 	unsigned long scratch[PMUCOUNT_CHAIN_SCRATCH];
-} ____cacheline_aligned_in_smp;
+};
 
 struct pmucount_stream {
+	struct lane __percpu *lanes;
 	struct mutex read_lock;
-	unsigned int next_cpu;		/* to read first, so that a small buffer starves none */
+	unsigned int first_cpu;		/* it moves on, so that a small buffer starves none */
 	unsigned int wake_bytes;
 	wait_queue_head_t readers;
 	struct irq_work wake;		/* an NMI cannot wake anyone itself */
-	struct lane lanes[];
 };
 
 static void wake_readers(struct irq_work *work)
@@ -58,15 +58,19 @@ struct pmucount_stream *pmucount_stream_create(u32 bytes_per_cpu, u32 flags)
 		return ERR_PTR(err);
 	bytes_per_cpu = roundup_pow_of_two(max_t(u32, bytes_per_cpu ?: DEFAULT_BYTES, FEWEST_BYTES));
 
-	stream = kvzalloc(struct_size(stream, lanes, nr_cpu_ids), GFP_KERNEL);
-	if (!stream)
+	stream = kzalloc(sizeof(*stream), GFP_KERNEL);
+	if (stream)
+		stream->lanes = alloc_percpu(struct lane);
+	if (!stream || !stream->lanes) {
+		kfree(stream);
 		return ERR_PTR(pmucount_no_memory());
+	}
 	mutex_init(&stream->read_lock);
 	init_waitqueue_head(&stream->readers);
 	init_irq_work(&stream->wake, wake_readers);
 	stream->wake_bytes = bytes_per_cpu / 4;
 	for_each_possible_cpu(cpu) {
-		err = pmucount_fifo_alloc(&stream->lanes[cpu].fifo, bytes_per_cpu);
+		err = pmucount_fifo_alloc(&per_cpu_ptr(stream->lanes, cpu)->fifo, bytes_per_cpu);
 		if (err) {
 			pmucount_stream_destroy(stream);
 			return ERR_PTR(err);
@@ -83,14 +87,15 @@ void pmucount_stream_destroy(struct pmucount_stream *stream)
 	if (!stream)
 		return;
 	irq_work_sync(&stream->wake);
-	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
-		pmucount_fifo_free(&stream->lanes[cpu].fifo);
-	kvfree(stream);
+	for_each_possible_cpu(cpu)
+		pmucount_fifo_free(&per_cpu_ptr(stream->lanes, cpu)->fifo);
+	free_percpu(stream->lanes);
+	kfree(stream);
 }
 
 void pmucount_stream_lose(struct pmucount_stream *stream)
 {
-	struct lane *lane = &stream->lanes[smp_processor_id()];
+	struct lane *lane = this_cpu_ptr(stream->lanes);
 
 	WRITE_ONCE(lane->lost, lane->lost + 1);
 }
@@ -123,7 +128,7 @@ static noinline void put_staged(const struct pmucount_sampling_plan *plan, struc
 void pmucount_stream_sample(const struct pmucount_sampling_plan *plan, struct pt_regs *regs, u64 now,
 			    u64 events, bool from_timer)
 {
-	struct lane *lane = &plan->stream->lanes[smp_processor_id()];
+	struct lane *lane = this_cpu_ptr(plan->stream->lanes);
 	unsigned int waiting = kfifo_len(&lane->fifo.bytes);
 	struct pmucount_sample *sample = (void *)lane->record;
 	bool in_place = !(plan->flags & CHAINS) && pmucount_fifo_has_room(&lane->fifo, sizeof(*sample));
@@ -169,7 +174,7 @@ void pmucount_stream_throttled(const struct pmucount_sampling_plan *plan, u64 no
 
 	fill_notice(&record, PMUCOUNT_SAMPLE_THROTTLED, cpu, now, period);
 	record.key = plan->key;
-	pmucount_fifo_put(&plan->stream->lanes[cpu].fifo, &record, sizeof(record));
+	pmucount_fifo_put(&this_cpu_ptr(plan->stream->lanes)->fifo, &record, sizeof(record));
 }
 
 /* The reader reports losses, so that those at the very end are reported too. */
@@ -192,22 +197,27 @@ static ssize_t take_lane(struct lane *lane, unsigned int cpu, void __user *to, s
 
 static unsigned int cpu_after(unsigned int cpu)
 {
-	return cpu + 1 < nr_cpu_ids ? cpu + 1 : 0;
+	do {
+		cpu = cpu + 1 < nr_cpu_ids ? cpu + 1 : 0;
+	} while (!cpu_possible(cpu));
+	return cpu;
 }
 
 /* Returns as pmucount_fifo_take_records() does. */
 ssize_t pmucount_stream_take(struct pmucount_stream *stream, void __user *to, size_t room)
 {
-	ssize_t length = 0, taken = 0;
-	unsigned int i, cpu;
+	ssize_t length, taken = 0;
+	unsigned int cpu, first;
 
 	mutex_lock(&stream->read_lock);
-	cpu = stream->next_cpu;
-	stream->next_cpu = cpu_after(cpu);
-	for (i = 0; i < nr_cpu_ids && length >= 0; i++, cpu = cpu_after(cpu)) {
-		length = take_lane(&stream->lanes[cpu], cpu, to + taken, room - taken);
+	first = cpu_after(stream->first_cpu);
+	stream->first_cpu = first;
+	cpu = first;
+	do {
+		length = take_lane(per_cpu_ptr(stream->lanes, cpu), cpu, to + taken, room - taken);
 		taken += max_t(ssize_t, length, 0);
-	}
+		cpu = cpu_after(cpu);
+	} while (length >= 0 && cpu != first);
 	mutex_unlock(&stream->read_lock);
 	return taken ?: length;
 }
@@ -216,8 +226,8 @@ static bool has_batch(struct pmucount_stream *stream)
 {
 	unsigned int cpu;
 
-	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
-		if (kfifo_len(&stream->lanes[cpu].fifo.bytes) >= stream->wake_bytes)
+	for_each_possible_cpu(cpu)
+		if (kfifo_len(&per_cpu_ptr(stream->lanes, cpu)->fifo.bytes) >= stream->wake_bytes)
 			return true;
 	return false;
 }

@@ -14,7 +14,7 @@ static struct pmucount_stream *stream;
 
 int pmucount_show_count(struct seq_file *text, struct pmucount_folder *folder)
 {
-	return pmucount_put_number(text, folder->sampling.period, '\n');
+	return pmucount_put_number(text, folder->sampling.period);
 }
 
 int pmucount_store_count(const char *text, struct pmucount_folder *folder)

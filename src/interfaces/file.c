@@ -7,7 +7,6 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "digits.h"
 #include "file.h"
 
 #define MAX_WRITE_BYTES		127
@@ -72,29 +71,58 @@ int pmucount_stream_open(struct inode *inode, struct file *file)
 	return pmucount_file_permit(file) ?: stream_open(inode, file);
 }
 
-static int show_text(struct seq_file *text, void *unused)
+static int render(struct seq_file *text)
 {
 	const struct pmucount_file *node = file_inode(text->file)->i_private;
+	char *larger;
 	int err;
 
-	mutex_lock(&pmucount_lock);
-	err = pmucount_report(text->file, node->type->show(text, node->folder));
-	mutex_unlock(&pmucount_lock);
-	return err;
+	for (;;) {
+		text->count = 0;
+		err = node->type->show(text, node->folder);
+		if (err || !seq_has_overflowed(text))
+			return err;
+		larger = kvmalloc(2 * text->size, GFP_KERNEL);
+		if (!larger)
+			return pmucount_no_memory();
+		kvfree(text->buf);
+		text->buf = larger;
+		text->size *= 2;
+	}
+}
+
+/* seq_read() would cost more than making most of these texts. */
+ssize_t pmucount_text_read(struct file *file, char __user *to, size_t size, loff_t *pos)
+{
+	struct seq_file *text = file->private_data;
+	ssize_t result = 0;
+
+	mutex_lock(&text->lock);
+	if (!*pos || !text->count) {
+		mutex_lock(&pmucount_lock);
+		result = render(text);
+		if (result) {
+			text->count = 0;
+			result = pmucount_report(file, result);
+		}
+		mutex_unlock(&pmucount_lock);
+	}
+	result = result ?: simple_read_from_buffer(to, size, pos, text->buf, text->count);
+	mutex_unlock(&text->lock);
+	return result;
 }
 
 int pmucount_text_open(struct inode *inode, struct file *file)
 {
 	const struct pmucount_file *node = inode->i_private;
-	size_t size = TEXT_BYTES;
+	size_t size = file->f_mode & FMODE_READ ? TEXT_BYTES : 1;
 	int err = pmucount_file_permit(file);
 
 	if (err)
 		return err;
 	if (node->type->show == pmucount_show_counts)
 		size += READ_ONCE(pmucount_main_group->nr_rows) * TEXT_BYTES_A_ROW;
-	err = file->f_mode & FMODE_READ ? single_open_size(file, show_text, NULL, size) :
-					  single_open(file, show_text, NULL);
+	err = single_open_size(file, NULL, NULL, size);
 	file->f_mode |= FMODE_PWRITE;	/* seq_file takes it away */
 	return err;
 }
@@ -164,13 +192,10 @@ int pmucount_too_short(size_t least)
 }
 
 /* Returns 0, for a file's show() to end with. */
-int pmucount_put_number(struct seq_file *text, u64 number, char after)
+int pmucount_put_number(struct seq_file *text, u32 number)
 {
-	char digits[PMUCOUNT_DIGITS_BYTES] __uninitialized;
-	char *end = digits + sizeof(digits), *start = pmucount_digits(end - 1, number);
-
-	end[-1] = after;
-	seq_write(text, start, end - start);
+	seq_put_decimal_ull(text, NULL, number);
+	seq_putc(text, '\n');
 	return 0;
 }
 
@@ -194,9 +219,9 @@ int pmucount_parse_switch(const char *text)
 static const struct file_operations text_fops = {
 	.owner = THIS_MODULE,
 	.open = pmucount_text_open,
-	.read = seq_read,
+	.read = pmucount_text_read,
 	.write = pmucount_text_write,
-	.llseek = seq_lseek,
+	.llseek = default_llseek,
 	.release = single_release,
 };
 

@@ -47,13 +47,14 @@ int pmucount_file_create(struct pmucount_file *file, struct dentry *parent, bool
 int pmucount_file_permit(const struct file *file);
 int pmucount_stream_open(struct inode *inode, struct file *file);
 int pmucount_text_open(struct inode *inode, struct file *file);
+ssize_t pmucount_text_read(struct file *file, char __user *to, size_t size, loff_t *pos);
 ssize_t pmucount_text_write(struct file *file, const char __user *from, size_t size, loff_t *pos);
 int pmucount_free_private_data(struct inode *inode, struct file *file);
 ssize_t pmucount_give(void __user *to, size_t room, const void *from, size_t size);
 char *pmucount_copy_list(const char __user *from, size_t size);
 int pmucount_check_list(const char *list, size_t size);
 int pmucount_too_short(size_t least);
-int pmucount_put_number(struct seq_file *text, u64 number, char after);
+int pmucount_put_number(struct seq_file *text, u32 number);
 int pmucount_parse_switch(const char *text);
 int pmucount_parse_number(const char *text, u64 max, u64 *number);
 int pmucount_report(const struct file *file, int err);

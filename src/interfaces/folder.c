@@ -62,7 +62,7 @@ static int store_event(const char *text, struct pmucount_folder *folder)
 
 static int show_enable(struct seq_file *text, struct pmucount_folder *folder)
 {
-	return pmucount_put_number(text, is_enabled(folder), '\n');
+	return pmucount_put_number(text, is_enabled(folder));
 }
 
 static int store_enable(const char *text, struct pmucount_folder *folder)
@@ -78,7 +78,7 @@ static int store_enable(const char *text, struct pmucount_folder *folder)
 
 static int show_key(struct seq_file *text, struct pmucount_folder *folder)
 {
-	return pmucount_put_number(text, folder->key, '\n');
+	return pmucount_put_number(text, folder->key);
 }
 
 static void put_available(struct seq_file *text, const struct pmucount_folder *folder,

@@ -52,7 +52,7 @@ static size_t render_line(struct pmucount_log *log, u64 now, unsigned int lost)
 
 int pmucount_show_interval(struct seq_file *text, struct pmucount_folder *folder)
 {
-	return pmucount_put_number(text, text_log.interval_ms, '\n');
+	return pmucount_put_number(text, text_log.interval_ms);
 }
 
 int pmucount_store_interval(const char *text, struct pmucount_folder *folder)

@@ -150,8 +150,8 @@ static int select_release(struct inode *inode, struct file *file)
 const struct file_operations pmucount_select_fops = {
 	.owner = THIS_MODULE,
 	.open = select_open,
-	.read = seq_read,
+	.read = pmucount_text_read,
 	.write = select_write,
-	.llseek = seq_lseek,
+	.llseek = default_llseek,
 	.release = select_release,
 };

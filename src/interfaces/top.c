@@ -11,7 +11,7 @@ static struct dentry *top_dir;
 
 static int show_enable(struct seq_file *text, struct pmucount_folder *folder)
 {
-	return pmucount_put_number(text, pmucount_main_group->started, '\n');
+	return pmucount_put_number(text, pmucount_main_group->started);
 }
 
 static int store_enable(const char *text, struct pmucount_folder *folder)

@@ -46,25 +46,27 @@ static noinline int gather_total(struct file *file, u64 *total)
 	return err;
 }
 
-static __always_inline bool peek_total(const struct pmucount_folder *folder, u64 *total)
+/* Returns the calling CPU's view, or NULL if the total needs a gather. */
+static __always_inline struct pmucount_view *peek_total(const struct pmucount_folder *folder,
+							u64 *total)
 {
 	const struct pmucount_group *group = pmucount_main_group;
 	struct pmucount_unit *unit = pmucount_peek_begin();
-	const struct pmucount_request *request;
-	unsigned int slot = unit->slot;
+	struct pmucount_view *view = NULL;
+	struct pmucount_request *request;
 	struct pmucount_reading reading = {};
-	bool found = false;
+	unsigned int slot = unit->slot;
 
 	if (pmucount_peek_read(unit, &group->shares[slot], group)) {
 		/* Pairs with the store in replace_request(). */
 		request = smp_load_acquire(&folder->request);
-		found = likely(request && request->views[slot].tally) &&
-			pmucount_peek_view(&request->views[slot], request->views[slot].elsewhere,
-					   &reading);
+		if (likely(request && request->views[slot].tally) &&
+		    pmucount_peek_view(&request->views[slot], request->views[slot].elsewhere, &reading))
+			view = &request->views[slot];
 	}
 	pmucount_peek_end(unit);
 	*total = reading.total;
-	return found;
+	return view;
 }
 
 static ssize_t value_read(struct file *file, char __user *to, size_t size, loff_t *pos)
@@ -141,14 +143,25 @@ int pmucount_store_value(const char *text, struct pmucount_folder *folder)
 int pmucount_show_per_cpu(struct seq_file *text, struct pmucount_folder *folder)
 {
 	const struct pmucount_request *request = folder->request;
-	int err = gather(folder);
+	char line[2 * PMUCOUNT_DIGITS_BYTES] __uninitialized;
+	char *start, *end = line + sizeof(line);
+	struct pmucount_view *here;
 	unsigned int slot;
+	u64 total;
+	int err;
 
+	here = peek_total(folder, &total);
+	if (here)
+		here->seen.count = total - here->elsewhere;
+	err = here ? 0 : gather(folder);
 	if (err)
 		return err;
+	end[-1] = '\n';
 	pmucount_for_each_slot_of(slot, folder->source) {
-		pmucount_put_number(text, folder->source->device ? 0 : slot, ' ');
-		pmucount_put_number(text, request ? request->views[slot].seen.count : 0, '\n');
+		start = pmucount_digits(end - 1, request ? request->views[slot].seen.count : 0);
+		*--start = ' ';
+		start = pmucount_digits(start, folder->source->device ? 0 : slot);
+		seq_write(text, start, end - start);
 	}
 	return 0;
 }

@@ -15,7 +15,7 @@ MODULE_PARM_DESC(watching, "Take note of delays");
 
 static unsigned int longest_ns;
 module_param(longest_ns, uint, 0444);
-MODULE_PARM_DESC(longest_ns, "The result: the longest delay, less the shortest");
+MODULE_PARM_DESC(longest_ns, "The longest delay in the latest watch, less the shortest");
 
 static struct hrtimer timer;
 
@@ -34,6 +34,8 @@ static enum hrtimer_restart look(struct hrtimer *unused)
 		longest = max(longest, delay);
 		longest_ns = longest - shortest;
 	}
+	if (!watching)
+		longest = 0;
 	just_ticked = ticked;
 	last_jiffies = jiffies;
 	/* Uneven gaps, so that some look falls at the very start of each stretch. */
