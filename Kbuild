@@ -9,8 +9,8 @@ root := $(abspath $(src))
 subdir-ccflags-y += -I$(root)/include -I$(root)/src -I$(root)
 ccflags-y += '-Dpr_fmt(format)="pmucount: " format'
 
-# Most of the code runs only when a setting changes.
-ccflags-y += -Os
+# Boards with 32 bits are short of room, and most of the code runs only when a setting changes.
+ccflags-y += $(if $(CONFIG_64BIT),-O2,-Os)
 
 # Frames for calls that end a function, and ftrace's hooks, would be a tenth of a read.
 CFLAGS_REMOVE_src/interfaces/snapshot.o := $(CC_FLAGS_FTRACE) -fno-optimize-sibling-calls
@@ -24,9 +24,10 @@ interface-objects := $(addprefix src/interfaces/,counts.o digits.o file.o folder
 backend-$(CONFIG_PERF_EVENTS) := src/backends/perf.o events/perf.o
 
 ifeq ($(PMUCOUNT_SMALL),y)
-ccflags-y += -DCONFIG_PMUCOUNT_SMALL
+ccflags-y += -DCONFIG_PMUCOUNT_SMALL -Os
 else
-$(foreach name,digits snapshot value,$(eval CFLAGS_src/interfaces/$(name).o := -O2))
+# On 32-bit ARM, "value" is as quick when it is small.
+$(foreach name,digits snapshot $(if $(CONFIG_ARM),,value),$(eval CFLAGS_src/interfaces/$(name).o := -O2))
 hooks := $(if $(CONFIG_ARM),arm,$(if $(CONFIG_TRACEPOINTS),trace))
 ifneq ($(hooks),)
 ccflags-y += -DCONFIG_PMUCOUNT_TASKS

@@ -7,15 +7,16 @@
 #define ARM_CPU_CYCLES		0x11
 #define ARM_CHAIN		0x1e
 #define ARM_CYCLES_DIV64	(PMUCOUNT_CODE_NAME_ONLY | ARM_CPU_CYCLES)
+#define ARM_JUMP		"\1"
 #define ARM_FIRST_WORD		0x80
 
 /**
  * struct pmucount_arm_table - a .tbl file, as pack.awk leaves it
- * @rows: its events: a code, a name and a NUL each. In a name, bytes from
- *	ARM_FIRST_WORD on stand for pmucount_arm_words, and a last '_' is dropped
+ * @rows: its events' names, each with a NUL, and then an empty one. Bytes from
+ *	ARM_FIRST_WORD on stand for pmucount_arm_words, and a last '_' is dropped.
+ *	A code is one more than the last, unless ARM_JUMP and the code come first
  * @common: the first and last code of each range that it has from pmucount_arm_common
  * @core: whose Technical Reference Manual it follows
- * @nr_rows: how many events
  * @common_bytes: two for each range
  * @max_mhz: as in struct pmucount_table
  */
@@ -23,8 +24,7 @@ struct pmucount_arm_table {
 	const char *rows;
 	const char *common;
 	const char *core;
-	u8 nr_rows;
-	u8 common_bytes;
+	u16 common_bytes;
 	u16 max_mhz;
 };
 

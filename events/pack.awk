@@ -14,6 +14,10 @@ function byte(code) {
 	return "\"\\" substr(code, 2) "\""
 }
 
+function value(code) {
+	return 16 * index("123456789abcdef", substr(code, 3, 1)) + index("123456789abcdef", substr(code, 4))
+}
+
 function packed(name,    parts, i, text) {
 	split(name, parts, "_")
 	for (i = 1; i in parts; i++)
@@ -48,7 +52,8 @@ NF != 2 || $2 !~ /^[A-Z0-9_]+$/ { fail("an event is a code and a name in capital
 
 {
 	row = ++rows[tables]
-	codes[tables, row] = byte($1)
+	codes[tables, row] = row > 1 && value($1) == previous + 1 ? "" : "ARM_JUMP " byte($1) " "
+	previous = value($1)
 	events[tables, row] = $2
 	split($2, parts, "_")
 	for (i = 1; i in parts; i++) {
@@ -66,10 +71,9 @@ END {
 	print "const char pmucount_arm_words[] = \"\"" dictionary ";"
 	for (table = 1; table <= tables; table++) {
 		print "\nconst struct pmucount_arm_table pmucount_" names[table] " = {"
-		printf "%s\tARM_COMMON(\"\"%s),\n\t.nr_rows = %d,\n\t.rows = \"\"", settings[table],
-		       common[table], rows[table]
+		printf "%s\tARM_COMMON(\"\"%s),\n\t.rows = \"\"", settings[table], common[table]
 		for (row = 1; row <= rows[table]; row++)
-			printf "\n\t\t%s %s", codes[table, row], packed(events[table, row])
+			printf "\n\t\t%s%s", codes[table, row], packed(events[table, row])
 		print ",\n};"
 	}
 }

@@ -16,6 +16,7 @@
 
 /* For a part whose table this build leaves out. It may lack common events, so offer none. */
 static const struct pmucount_arm_table left_out = {
+	.rows = "",
 	ARM_COMMON("\x11\x11"),
 	.max_mhz = UNKNOWN_V8_MAX_MHZ,
 };
@@ -72,10 +73,19 @@ static void add_row(struct composer *next, const char *packed_name, u8 code, u8 
 	next->name = unpack_name(next->name, packed_name);
 }
 
-static const char *row_after(const char *row)
+/* Moves @row on to a name, and sets @code. Returns false at the end. */
+static bool find_name(const char **row, u8 *code)
 {
-	return row + 1 + strlen(row + 1) + 1;
+	(*code)++;
+	if (**row == ARM_JUMP[0]) {
+		*code = (*row)[1];
+		*row += 2;
+	}
+	return **row;
 }
+
+#define for_each_row(row, code, table) \
+	for ((row) = (table)->rows; find_name(&(row), &(code)); (row) += strlen(row) + 1)
 
 /* @table is NULL for a part that is not @listed, or whose table this build leaves out. */
 void pmucount_arm_compose(struct pmucount_table *result, struct pmucount_table_room *room,
@@ -83,19 +93,19 @@ void pmucount_arm_compose(struct pmucount_table *result, struct pmucount_table_r
 			  const struct arm_identity *identity)
 {
 	struct composer next = { room, room->rows, room->names };
-	const char *row = pmucount_arm_common.rows;
-	unsigned int i;
+	const char *row;
+	u8 code = 0;
 
 	if (listed && !table)
 		table = &left_out;
-	for (i = 0; i < pmucount_arm_common.nr_rows; i++, row = row_after(row)) {
-		bool has = has_common_event(table, identity, *row);
+	for_each_row(row, code, &pmucount_arm_common) {
+		bool has = has_common_event(table, identity, code);
 
-		if (*row == ARM_CPU_CYCLES)
-			add_row(&next, row + 1, *row, 0,
+		if (code == ARM_CPU_CYCLES)
+			add_row(&next, row, code, 0,
 				has ? PMUCOUNT_EVENT_CYCLES_TOO : PMUCOUNT_EVENT_CYCLES_ONLY);
 		else if (has)	/* CHAIN counts overflows of the counter below */
-			add_row(&next, row + 1, *row, *row == ARM_CHAIN ? ODD_COUNTERS : 0, 0);
+			add_row(&next, row, code, code == ARM_CHAIN ? ODD_COUNTERS : 0, 0);
 	}
 	if (identity->divides)
 		add_row(&next, "cycles_div64", ARM_CPU_CYCLES, 0,
@@ -105,8 +115,8 @@ void pmucount_arm_compose(struct pmucount_table *result, struct pmucount_table_r
 	result->manual = "Arm Architecture Reference Manual";
 	result->max_mhz = identity->version >= ARM_PMU_V3 ? UNKNOWN_V8_MAX_MHZ : UNKNOWN_V7_MAX_MHZ;
 	if (table) {
-		for (i = 0, row = table->rows; i < table->nr_rows; i++, row = row_after(row))
-			add_row(&next, row + 1, *row, 0, 0);
+		for_each_row(row, code, table)
+			add_row(&next, row, code, 0, 0);
 		snprintf(room->manual, sizeof(room->manual), "%s Technical Reference Manual", table->core);
 		result->manual = table->core ? room->manual : NULL;
 		result->max_mhz = table->max_mhz;

@@ -19,26 +19,26 @@ enum pmucount_rank {
  * struct pmucount_channel - one distinct thing that a PMU is asked to count
  * @node: in the source's channels
  * @source: that PMU
- * @encoding: the thing; all requests for it share the channel, and so a counter
  * @want: its place among the counters
- * @users: how many requests of each rank use it
- * @rank: the highest of those, as far as the PMU allows
+ * @rank: the highest of its users', as far as the PMU allows
  * @kept: it is not freed, even with no users
+ * @users: how many requests of each rank use it
  * @error: why it did not get the counter that was due to it, or 0
  * @sampler: its sampler, or NULL
+ * @encoding: the thing; all requests for it share the channel, and so a counter
  * @text: the event as its first user wrote it
  * @tallies: one a slot
  */
 struct pmucount_channel {
 	struct list_head node;
 	struct pmucount_source *source;
-	struct pmucount_encoding encoding;
 	struct pmucount_want want;
-	unsigned int users[PMUCOUNT_RANKS];
 	enum pmucount_rank rank;
 	bool kept;
+	unsigned int users[PMUCOUNT_RANKS];
 	int error;
 	struct pmucount_sampler *sampler;
+	struct pmucount_encoding encoding;
 	char text[PMUCOUNT_MAX_EVENT_BYTES];
 	struct pmucount_tally tallies[];
 };

@@ -10,19 +10,19 @@
 
 /**
  * struct pmucount_spec - an event as written, [PMU/]NAME[:MODES][@COUNTER], taken apart
- * @text: the whole of it
  * @pmu: its PMU part, or NULL
  * @name: its NAME part
  * @counter: its COUNTER part, or PMUCOUNT_NO_COUNTER
  * @modes: its MODES part, or PMUCOUNT_ALL_MODES
+ * @text: the whole of it
  * @parts: holds @pmu and @name
  */
 struct pmucount_spec {
-	char text[PMUCOUNT_MAX_EVENT_BYTES];
 	const char *pmu;
 	const char *name;
 	s8 counter;
 	u8 modes;
+	char text[PMUCOUNT_MAX_EVENT_BYTES];
 	char parts[PMUCOUNT_MAX_EVENT_BYTES];
 };
 
@@ -40,16 +40,16 @@ struct pmucount_encoding {
 
 /**
  * struct pmucount_match - the result of looking a spec up on one PMU
- * @encoding: how to count it
  * @event: the table's row, or NULL for a raw code that has none
  * @raw: it was written as a raw code
  * @approximate: @event only stands in for the portable name that was written
+ * @encoding: how to count it
  */
 struct pmucount_match {
-	struct pmucount_encoding encoding;
 	const struct pmucount_event *event;
 	bool raw;
 	bool approximate;
+	struct pmucount_encoding encoding;
 };
 
 bool pmucount_same_name(const char *a, const char *b);

@@ -63,39 +63,46 @@ static void set_lasting_fault(struct pmucount_unit *unit, struct pmucount_tally 
 	}
 }
 
+/* Returns whether it is on a counter now. */
+static noinline bool update_tally(struct pmucount_tally *tally, const struct pmucount_channel *channel,
+				  struct pmucount_unit *unit, bool last, u64 now)
+{
+	const struct pmucount_source *source = unit->source;
+	bool is_due = due(channel, unit), stays = is_due && in_place(channel, tally);
+	bool on = source->pmu.ops->claim ? stays && tally->claimed : is_due;
+
+	if (on && !(tally->on && stays)) {
+		configure(tally, channel, unit);
+		tally->fresh = true;
+		set_lasting_fault(unit, tally, unit->dead & BIT(tally->counter.index) ?
+				  PMUCOUNT_FAULT_DEAD : PMUCOUNT_FAULT_NONE);
+	}
+	/* A claim that fails while others take turns is only a missed turn. */
+	if (!on && last && is_due && !source->turn_ns)
+		set_lasting_fault(unit, tally, PMUCOUNT_FAULT_LOST);
+	if (on || last || tally->on)
+		set_waiting(unit, tally, !on && unit->online, now);
+	if (tally->on && !on && tally->sampling)
+		pmucount_sampler_stop(tally);
+	tally->on = on;
+	return on;
+}
+
 static void update_unit(struct pmucount_unit *unit, bool last)
 {
-	struct pmucount_source *source = unit->source;
 	struct pmucount_counter *counters = NULL;
 	struct pmucount_channel *channel;
 	u64 now;
 
 	pmucount_unit_enter(unit);
 	now = pmucount_fold(unit);
-	list_for_each_entry_reverse(channel, &source->channels, node) {
+	list_for_each_entry_reverse(channel, &unit->source->channels, node) {
 		struct pmucount_tally *tally = &channel->tallies[unit->slot];
-		bool on = due(channel, unit);
 
 		/* Most of a long list is waiting, and goes on. */
-		if (!on && tally->waiting && unit->online)
+		if (tally->waiting && unit->online && !due(channel, unit))
 			continue;
-		if (source->pmu.ops->claim)
-			on = on && tally->claimed && in_place(channel, tally);
-		if (on && !(tally->on && in_place(channel, tally))) {
-			configure(tally, channel, unit);
-			tally->fresh = true;
-			set_lasting_fault(unit, tally, unit->dead & BIT(tally->counter.index) ?
-					  PMUCOUNT_FAULT_DEAD : PMUCOUNT_FAULT_NONE);
-		}
-		/* A claim that fails while others take turns is only a missed turn. */
-		if (!on && last && due(channel, unit) && !source->turn_ns)
-			set_lasting_fault(unit, tally, PMUCOUNT_FAULT_LOST);
-		if (on || last || tally->on)
-			set_waiting(unit, tally, !on && unit->online, now);
-		if (tally->on && !on && tally->sampling)
-			pmucount_sampler_stop(tally);
-		tally->on = on;
-		if (on) {
+		if (update_tally(tally, channel, unit, last, now)) {
 			tally->counter.next = counters;
 			counters = &tally->counter;
 		}

@@ -52,13 +52,13 @@ struct pmucount_view {
  * @joining: the commit under way is getting it its channels
  * @dropped: the next commit frees it
  * @orphaned: its source has been unregistered
- * @channels: by the PMU's kind; NULL where a PMU lacks the event
- * @sampling: how it samples; to be changed only while it has no channels
- * @sum: its figures over all slots, as of the last gather
  * @fault: the fault behind @sum's state
+ * @sum: its figures over all slots, as of the last gather
  * @elapsed_ns: the longest that it has been enabled on any slot
- * @spec: the event
+ * @channels: by the PMU's kind; NULL where a PMU lacks the event
  * @matched: the PMU that @match is for, or NULL
+ * @sampling: how it samples; see pmucount_resample() once it has channels
+ * @spec: the event
  * @match: the latest lookup that succeeded
  * @views: one a slot
  */
@@ -74,13 +74,13 @@ struct pmucount_request {
 	bool joining;
 	bool dropped;
 	bool orphaned;
-	struct pmucount_channel *channels[PMUCOUNT_MAX_CPU_KINDS];
-	struct pmucount_sampling_plan sampling;
+	u8 fault;
 	struct pmucount_detail sum;
-	enum pmucount_fault fault;
 	u64 elapsed_ns;
-	struct pmucount_spec spec;
+	struct pmucount_channel *channels[PMUCOUNT_MAX_CPU_KINDS];
 	const struct pmucount_source *matched;
+	struct pmucount_sampling_plan sampling;
+	struct pmucount_spec spec;
 	struct pmucount_match match;
 	struct pmucount_view views[];
 };

@@ -157,9 +157,34 @@ static void restart_view(struct pmucount_view *view, const struct pmucount_resta
 	view->live.fault = PMUCOUNT_FAULT_NONE;
 }
 
-static void rebuild_share(struct pmucount_share *share, const struct pmucount_unit *unit, u64 now)
+/* Give a stopped view the tally that it needs now, or none. */
+static void aim_view(struct pmucount_view *view, const struct pmucount_request *request,
+		     struct pmucount_share *share, const struct pmucount_unit *unit)
 {
 	const struct pmucount_restart *restart = share->group->restart;
+	unsigned int slot = slot_of(share);
+
+	if (view->tally)
+		view->live.enabled_ns += share->ran_ns;
+	if (restart && (!restart->only || restart->only == request))
+		restart_view(view, restart, slot);
+	view->tally = NULL;
+	if (pmucount_request_counts(request)) {
+		view->tally = find_tally(request, unit, slot);
+		share->simple &= !!view->tally;
+	}
+	if (!view->tally) {
+		view->seen = view->live;
+		return;
+	}
+	view->waited_mark = 0;
+	view->faults_mark = 0;
+	view->calm.state = request->stand_in ? PMUCOUNT_APPROXIMATE : PMUCOUNT_EXACT;
+	view->calm.key = request->key;
+}
+
+static void rebuild_share(struct pmucount_share *share, const struct pmucount_unit *unit, u64 now)
+{
 	struct pmucount_view **link = &share->views;
 	unsigned int slot = slot_of(share);
 	struct pmucount_request *request;
@@ -171,26 +196,12 @@ static void rebuild_share(struct pmucount_share *share, const struct pmucount_un
 	pmucount_for_each_request(request, share->group) {
 		struct pmucount_view *view = &request->views[slot];
 
-		if (view->tally)
-			view->live.enabled_ns += share->ran_ns;
-		if (restart && (!restart->only || restart->only == request))
-			restart_view(view, restart, slot);
-		view->tally = NULL;
-		if (pmucount_request_counts(request)) {
-			view->tally = find_tally(request, unit, slot);
-			share->simple &= !!view->tally;
+		aim_view(view, request, share, unit);
+		if (view->tally) {
+			*link = view;
+			link = &view->next;
+			share->nr_views++;
 		}
-		if (!view->tally) {
-			view->seen = view->live;
-			continue;
-		}
-		view->waited_mark = 0;
-		view->faults_mark = 0;
-		view->calm.state = request->stand_in ? PMUCOUNT_APPROXIMATE : PMUCOUNT_EXACT;
-		view->calm.key = request->key;
-		*link = view;
-		link = &view->next;
-		share->nr_views++;
 	}
 	*link = NULL;
 	share->ran_ns = 0;

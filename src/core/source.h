@@ -22,38 +22,38 @@ struct pmucount_table_room;
 
 /**
  * struct pmucount_source - a PMU entry: the CPUs of one kind, or one device
- * @pmu: its description
  * @node: in pmucount_sources, CPUs first
  * @channels: what it is asked to count, those that have waited longest first
  * @device: a device's one unit; NULL for CPUs
+ * @kind: its index among the CPU entries; 0 for a device
+ * @changed: its channels need to be placed again
+ * @has_unused: some have lost their users, and need only be freed
+ * @error: what the observer said when it was added
  * @owner: the only group that may count on it, or NULL
  * @observer_data: the observer's own
  * @wrap_ns: the shortest time in which a count can go all the way round
  * @period_ns: time between folds
  * @turn_ns: time between turns, while some channels wait for one; else 0
- * @error: what the observer said when it was added
- * @kind: its index among the CPU entries; 0 for a device
- * @changed: its channels need to be placed again
- * @has_unused: some have lost their users, and need only be freed
+ * @pmu: its description
  * @work: takes turns, and folds a device
  * @cpus: the CPUs found to be of this kind, online or not
  *
  * All of it is guarded by pmucount_lock.
  */
 struct pmucount_source {
-	struct pmucount_pmu pmu;
 	struct list_head node;
 	struct list_head channels;
 	struct pmucount_unit *device;
+	u8 kind;
+	bool changed;
+	bool has_unused;
+	int error;
 	struct pmucount_group *owner;
 	void *observer_data;
 	u64 wrap_ns;
 	u32 period_ns;
 	u32 turn_ns;
-	int error;
-	u8 kind;
-	bool changed;
-	bool has_unused;
+	struct pmucount_pmu pmu;
 	struct delayed_work work;
 	struct cpumask cpus;
 };

@@ -234,16 +234,12 @@ void pmucount_task_exit(struct task_struct *task)
 	remove_members(bucket_of(task), task, NULL);
 }
 
-static void do_nothing(void *unused)
-{
-}
-
 static void free_members(void)
 {
 	struct members *old = members;
 
 	WRITE_ONCE(members, NULL);
-	on_each_cpu(do_nothing, NULL, true);	/* any recheck that saw them is over */
+	kick_all_cpus_sync();	/* any recheck that saw them is over */
 	kvfree(old);
 }
 

@@ -45,23 +45,20 @@ int pmucount_show_error(struct seq_file *text, struct pmucount_folder *folder)
 	return 0;
 }
 
-static bool writable(const struct pmucount_file_type *type)
+static umode_t mode_of(const struct pmucount_file *node)
 {
-	return type->store || (type->fops && type->fops->write);
-}
+	const struct file_operations *fops = node->fops;
 
-static bool readable(const struct pmucount_file_type *type)
-{
-	return type->show || (type->fops && type->fops->read);
+	return (node->show || (fops && fops->read) ? 0400 : 0) |
+	       (node->store || (fops && fops->write) ? 0200 : 0);
 }
 
 /* debugfs can be mounted for anyone, and root passes every mode, so check again. */
 int pmucount_file_permit(const struct file *file)
 {
-	const struct pmucount_file *node = file_inode(file)->i_private;
+	umode_t needed = (file->f_mode & FMODE_READ ? 0400 : 0) | (file->f_mode & FMODE_WRITE ? 0200 : 0);
 
-	if (!capable(CAP_SYS_ADMIN) || (file->f_mode & FMODE_WRITE && !writable(node->type)) ||
-	    (file->f_mode & FMODE_READ && !readable(node->type)))
+	if (!capable(CAP_SYS_ADMIN) || needed & ~mode_of(file_inode(file)->i_private))
 		return -EACCES;
 	return READ_ONCE(pmucount_files_ready) ? 0 : -ENOENT;
 }
@@ -79,7 +76,7 @@ static int render(struct seq_file *text)
 
 	for (;;) {
 		text->count = 0;
-		err = node->type->show(text, node->folder);
+		err = node->show(text, node->folder);
 		if (err || !seq_has_overflowed(text))
 			return err;
 		larger = kvmalloc(2 * text->size, GFP_KERNEL);
@@ -120,7 +117,7 @@ int pmucount_text_open(struct inode *inode, struct file *file)
 
 	if (err)
 		return err;
-	if (node->type->show == pmucount_show_counts)
+	if (node->show == pmucount_show_counts)
 		size += READ_ONCE(pmucount_main_group->nr_rows) * TEXT_BYTES_A_ROW;
 	err = single_open_size(file, NULL, NULL, size);
 	file->f_mode |= FMODE_PWRITE;	/* seq_file takes it away */
@@ -159,9 +156,9 @@ ssize_t pmucount_text_write(struct file *file, const char __user *from, size_t s
 	text[length] = '\0';
 	mutex_lock(&pmucount_lock);
 	if (digit)
-		err = node->type->store(text, node->folder);
+		err = node->store(text, node->folder);
 	else
-		err = check_text(text, size, MAX_WRITE_BYTES) ?: node->type->store(strim(text), node->folder);
+		err = check_text(text, size, MAX_WRITE_BYTES) ?: node->store(strim(text), node->folder);
 	if (err)
 		err = pmucount_report(file, err);
 	mutex_unlock(&pmucount_lock);
@@ -229,15 +226,14 @@ static const struct file_operations text_fops = {
  * debugfs's proxy makes removal safe while a file is open, at a cost to every
  * call. A file that lasts until the module's exit needs only to pin the module.
  */
-int pmucount_file_create(struct pmucount_file *file, struct dentry *parent, bool removable)
+int pmucount_file_create(const struct pmucount_file *node, struct dentry *parent, bool removable)
 {
-	const struct pmucount_file_type *type = file->type;
-	const struct file_operations *fops = type->fops ?: &text_fops;
-	umode_t mode = (readable(type) ? 0400 : 0) | (writable(type) ? 0200 : 0);
+	const struct file_operations *fops = node->fops ?: &text_fops;
+	umode_t mode = mode_of(node);
 
 	return PTR_ERR_OR_ZERO(removable ?
-			       debugfs_create_file(type->name, mode, parent, file, fops) :
-			       debugfs_create_file_unsafe(type->name, mode, parent, file, fops));
+			       debugfs_create_file(node->name, mode, parent, (void *)node, fops) :
+			       debugfs_create_file_unsafe(node->name, mode, parent, (void *)node, fops));
 }
 
 int pmucount_free_private_data(struct inode *inode, struct file *file)

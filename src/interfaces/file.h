@@ -11,22 +11,18 @@
 struct pmucount_folder;
 
 /**
- * struct pmucount_file_type - a file's name and behaviour
+ * struct pmucount_file - a file's name and behaviour; its inode points to this
  * @name: its name
  * @show: renders it, under pmucount_lock
  * @store: takes one short write, trimmed, under pmucount_lock
  * @fops: for a file that needs more than @show and @store
+ * @folder: NULL for the files at the top
  */
-struct pmucount_file_type {
+struct pmucount_file {
 	const char *name;
 	int (*show)(struct seq_file *text, struct pmucount_folder *folder);
 	int (*store)(const char *text, struct pmucount_folder *folder);
 	const struct file_operations *fops;
-};
-
-/* What an inode points to. @folder is NULL for the files at the top. */
-struct pmucount_file {
-	const struct pmucount_file_type *type;
 	struct pmucount_folder *folder;
 };
 
@@ -43,7 +39,7 @@ extern struct pmucount_group *pmucount_main_group;
 /* file.c */
 extern bool pmucount_files_ready;
 
-int pmucount_file_create(struct pmucount_file *file, struct dentry *parent, bool removable);
+int pmucount_file_create(const struct pmucount_file *file, struct dentry *parent, bool removable);
 int pmucount_file_permit(const struct file *file);
 int pmucount_stream_open(struct inode *inode, struct file *file);
 int pmucount_text_open(struct inode *inode, struct file *file);

@@ -111,9 +111,7 @@ static int show_available(struct seq_file *text, struct pmucount_folder *folder)
 	return 0;
 }
 
-static const struct pmucount_file_type fixed_event_file = { "event", show_event };
-
-static const struct pmucount_file_type folder_files[] = {
+static const struct pmucount_file folder_files[] = {
 	{ "event", show_event, store_event },
 	{ "enable", show_enable, store_enable },
 	{ "key", show_key },
@@ -136,8 +134,10 @@ static int create_files(struct pmucount_folder *folder, const char *suffix)
 	folder->dir = debugfs_create_dir(name, pmucount_events_dir);
 	if (IS_ERR(folder->dir))
 		return PTR_ERR(folder->dir);
+	memcpy(folder->files, folder_files, sizeof(folder_files));
+	if (folder->fixed)
+		folder->files[0].store = NULL;	/* "event" */
 	for (i = 0; i < ARRAY_SIZE(folder_files) && !err; i++) {
-		folder->files[i].type = folder->fixed && !i ? &fixed_event_file : &folder_files[i];
 		folder->files[i].folder = folder;
 		err = pmucount_file_create(&folder->files[i], folder->dir, folder->source->device);
 	}

@@ -36,7 +36,7 @@ static int store_increment(const char *text, struct pmucount_folder *folder)
 	return pmucount_parse_number(text, MAX_INCREMENTS, &times) ?: pmucount_increment(times);
 }
 
-static const struct pmucount_file_type top_files[] = {
+static const struct pmucount_file top_files[] = {
 	{ "info", pmucount_show_info },
 	{ "select", pmucount_show_select, NULL, &pmucount_select_fops },
 	{ "counts", pmucount_show_counts },
@@ -55,16 +55,13 @@ static const struct pmucount_file_type top_files[] = {
 
 static int create_files(void)
 {
-	static struct pmucount_file files[ARRAY_SIZE(top_files)];
 	unsigned int i;
 	int err;
 
 	pmucount_events_dir = debugfs_create_dir("events", top_dir);
 	err = PTR_ERR_OR_ZERO(pmucount_events_dir);
-	for (i = 0; i < ARRAY_SIZE(files) && !err; i++) {
-		files[i].type = &top_files[i];
-		err = pmucount_file_create(&files[i], top_dir, false);
-	}
+	for (i = 0; i < ARRAY_SIZE(top_files) && !err; i++)
+		err = pmucount_file_create(&top_files[i], top_dir, false);
 	return err;
 }
 
