@@ -33,6 +33,49 @@ static void stopping_keeps_the_total(struct kunit *test)
 	EXPECT_EQ(rig_request(group, 1)->elapsed_ns, (us + MS) * NSEC_PER_USEC);
 }
 
+static int pin(struct pmucount_group *group, struct pmucount_request *request, bool on)
+{
+	int err;
+
+	mutex_lock(&pmucount_lock);
+	err = pmucount_group_pin(group, request, on);
+	mutex_unlock(&pmucount_lock);
+	return err;
+}
+
+static void one_request_stops_while_the_rest_count(struct kunit *test)
+{
+	/* In the longer pause, it gives up its counter. */
+	static const u64 pauses[] = { MS, 200 * MS };
+	struct pmucount_group *group = rig_count(test, "stores");
+	struct pmucount_request *request;
+	u64 us = 0, paused_us = 0;
+	const u64 *pause;
+
+	EXPECT_OK(rig_add(group, "loads@0", PMUCOUNT_PINNED));
+	request = rig_request(group, 1);
+	for_each_case(pause, pauses) {
+		clock_run(MS);
+		us += MS;
+		EXPECT_OK(pin(group, request, false));
+		EXPECT_EQ(group->nr_rows, 1);
+		clock_run(*pause);
+		paused_us += *pause;
+		EXPECT_EQ(fake_enabled(&fake_cpus[0]), *pause == MS ? 2 : 1);
+		EXPECT_EXACT(group, 0, ON_ALL_CPUS(STORES, us + paused_us));
+		EXPECT_OK(pin(group, request, true));
+		EXPECT_EQ(group->nr_rows, 2);
+		EXPECT_EXACT(group, 1, ON_ALL_CPUS(LOADS, us));
+		EXPECT_EQ(request->elapsed_ns, us * NSEC_PER_USEC);
+	}
+
+	/* Whoever wants the counter need not wait for it. */
+	EXPECT_OK(pin(group, request, false));
+	EXPECT_OK(rig_add(rig_count(test, ""), "cycles@0", PMUCOUNT_PINNED));
+	EXPECT_REFUSAL(pin(group, request, true), -EBUSY, "no counter free");
+	EXPECT_EQ(group->nr_rows, 1);
+}
+
 static void groups_share_a_counter_and_nothing_else(struct kunit *test)
 {
 	struct pmucount_group *first = rig_count(test, "loads"), *second;
@@ -241,6 +284,7 @@ static void the_fast_path_remembers_other_cpus(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(filters_split_a_count),
 	KUNIT_CASE(stopping_keeps_the_total),
+	KUNIT_CASE(one_request_stops_while_the_rest_count),
 	KUNIT_CASE(groups_share_a_counter_and_nothing_else),
 	KUNIT_CASE(a_preset_goes_to_the_first_cpu),
 	KUNIT_CASE(a_list_can_be_taken_back),

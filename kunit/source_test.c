@@ -40,6 +40,23 @@ static void a_failed_registration_unwinds(struct kunit *test)
 	EXPECT_EQ(rig_add(group, "pixels", PMUCOUNT_SHARED), -ENOENT);
 }
 
+static void a_description_need_not_last(struct kunit *test)
+{
+	struct pmucount_group *group = rig_count(test, "");
+	char name[] = "gpu0", event[] = "pixels";
+	struct pmucount_event row = { event, PIXELS };
+
+	gpu->pmu.name = name;
+	gpu->pmu.table.events = &row;
+	gpu->pmu.table.nr_events = 1;
+	EXPECT_OK(rig_register(0));
+	gpu->pmu.name = "gpu0";
+	memzero_explicit(name, sizeof(name));
+	memzero_explicit(event, sizeof(event));
+	memzero_explicit(&row, sizeof(row));
+	EXPECT_OK(rig_add(group, "gpu0/pixels", PMUCOUNT_SHARED));
+}
+
 static void a_device_counts_beside_the_cpus(struct kunit *test)
 {
 	struct pmucount_group *group = rig_count(test, "loads");
@@ -136,6 +153,7 @@ static void a_device_can_go_while_it_counts(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(a_bad_description_is_refused),
 	KUNIT_CASE(a_failed_registration_unwinds),
+	KUNIT_CASE(a_description_need_not_last),
 	KUNIT_CASE(a_device_counts_beside_the_cpus),
 	KUNIT_CASE(two_devices_need_their_names),
 	KUNIT_CASE(a_device_takes_turns),

@@ -30,7 +30,7 @@ BEGIN {
 FILENAME != "-" { cost[$1, $2, $3] = $4; next }
 
 {
-	perf = $2 == "-" ? "-" : cost[$2, "perf", $3]
+	perf = $2 == "-" || $3 ~ /-bytes$/ ? "-" : cost[$2, "perf", $3]
 	ours = cost[$1, "pmucount", $3]
 	notes = ""
 	split($4, goals, ",")

@@ -14,7 +14,12 @@
 #define pmucount_read_inline		arm_read_counters
 #else
 #define PMUCOUNT_HAS_INLINE_READ	0
-#define pmucount_read_inline(pmu, counters)	PMUCOUNT_CLOBBERED
+
+static inline enum pmucount_verdict pmucount_read_inline(const struct pmucount_pmu *pmu,
+							 struct pmucount_counter *counters)
+{
+	return PMUCOUNT_CLOBBERED;
+}
 #endif
 
 #endif

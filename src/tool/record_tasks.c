@@ -80,10 +80,10 @@ static char *read_proc(pid_t tid, const char *name)
 static bool read_status(pid_t tid, struct status *status)
 {
 	char *text = read_proc(tid, "stat");
-	char *name = strchr(text, '('), *rest = strrchr(text, ')');
+	char *name = strchr(text, '('), *rest = name ? strrchr(name, ')') : NULL;
 
 	*status = (struct status){ };
-	if (!name || !rest)
+	if (!rest || rest[1] != ' ')
 		return false;
 	memcpy(status->name, name + 1, MIN(rest - name - 1, TASK_NAME_BYTES - 1));
 	rest += strlen(") ");

@@ -53,6 +53,16 @@ echo 0 >"$FOLDER/count"
 wait
 between "count can follow enable" "$(sum 3 "$IS_SAMPLE")" $((WORK * 9 / 10)) $((WORK * 12 / 10))
 
+echo 2000000000 >"$FOLDER/count"
+workload $((10 * MS))
+echo "$PERIOD" >"$FOLDER/count"
+workload $((200 * MS))
+read_samples >/tmp/samples
+between "a shorter period does not wait for the longer one to end" "$(sum 3 "$IS_SAMPLE")" \
+	$((WORK * 9 / 10)) $((WORK * 12 / 10))
+echo 0 >"$FOLDER/count"
+read_samples >/dev/null
+
 echo cycles >"$FOLDER/event"
 echo 0 >"$FOLDER/value"
 echo $PERIOD >"$FOLDER/count"

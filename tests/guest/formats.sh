@@ -33,6 +33,11 @@ is "snapshot tags a folder with its key" "$(snapshot_as u4 | awk 'END { print $4
 check "snapshot refuses a short buffer" fails dd if=snapshot bs=31 count=1
 like "and says so" "$(cat error)" "* snapshot: ?*"
 
+exec 3<counts
+repeat 250 cycles >select
+is "counts grows with a list that came after the open" "$(grep -c '^cycles  *[0-9]* exact' <&3)" 250
+echo cycles >select
+
 # If each byte came from a new reading, the digits would drift upwards from the start.
 echo 1 >enable
 exec 3<"$FOLDER/value"
@@ -41,3 +46,9 @@ echo 0 >"$FOLDER/enable"
 stopped=$(cat "$FOLDER/value")
 echo 7 >"$FOLDER/value"
 between "a file is rendered once, however slowly it is read" "$first$(cat <&3)" 1000000000 "$stopped"
+
+echo 1 >"$FOLDER/enable"
+read -r before <"$FOLDER/value"
+running=$(($(cut -d' ' -f2 "$FOLDER/per_cpu" | paste -sd+)))
+read -r after <"$FOLDER/value"
+between "per_cpu is current while it counts" "$running" $((before + 1)) $((after - 1))
