@@ -156,6 +156,42 @@ static void cpus_come_and_go(struct kunit *test)
 	}
 }
 
+/* CPUs 1 and 2 see the same loads. */
+static const struct cpumask *shared_by(const struct pmucount_pmu *pmu, unsigned int index, u32 code,
+				       int cpu)
+{
+	static const struct cpumask pair = { { BIT(1) | BIT(2) } };
+
+	return code == LOADS && cpumask_test_cpu(cpu, &pair) ? &pair : NULL;
+}
+
+static void an_event_that_cpus_share_is_counted_once(struct kunit *test)
+{
+	unsigned int cpus = num_online_cpus(), claims;
+	struct pmucount_group *group;
+	struct fake *fake;
+
+	rig_need_cpus(test, 3);
+	for (claims = 0; claims < 2; claims++) {
+		rig_row(test, claims ? "through claims" : "direct");
+		if (claims)
+			fake_use_claims();
+		for_each_fake(fake)
+			fake->pmu.shared_by = shared_by;
+		group = rig_count(test, "loads stores");
+		clock_run(MS);
+		EXPECT_EXACT(group, 0, (cpus - 1) * ON_ONE_CPU(LOADS, MS));
+		EXPECT_EXACT(group, 1, cpus * ON_ONE_CPU(STORES, MS));
+		rig_set_online(test, 1, false);
+		clock_run(MS);
+		EXPECT_EQ(fake_enabled(&fake_cpus[2]), 2);
+		rig_set_online(test, 1, true);
+		clock_run(MS);
+		EXPECT_EQ(fake_enabled(&fake_cpus[2]), 1);
+		EXPECT_EXACT(group, 0, (cpus - 1) * ON_ONE_CPU(LOADS, 3 * MS));
+	}
+}
+
 static void changes_reach_a_cpu_that_was_offline(struct kunit *test)
 {
 	struct pmucount_group *reset, *replaced;
@@ -286,6 +322,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_part_with_no_event_counters_counts_cycles),
 	KUNIT_CASE(a_missing_filter_is_refused),
 	KUNIT_CASE(cpus_come_and_go),
+	KUNIT_CASE(an_event_that_cpus_share_is_counted_once),
 	KUNIT_CASE(changes_reach_a_cpu_that_was_offline),
 	KUNIT_CASE(a_returning_cpu_may_find_its_counters_taken),
 	KUNIT_CASE(each_cluster_counts_in_its_own_way),

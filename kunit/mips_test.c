@@ -131,21 +131,28 @@ static void threads_never_count_the_same_event_twice(struct kunit *test)
 	static const struct { u32 prid, code, index, control[2]; } cases[] = {
 		{ PRID_34K, 0, 0, { 0x00100008, 0x00110008 } },	/* cycles */
 		{ PRID_34K, 1, 1, { 0x00100028, 0x00110028 } },	/* instructions */
-		{ PRID_34K, 22, 0, { 0x000002c8, 0 } },		/* L2 misses */
-		{ PRID_34K, 18, 0, { 0x00000248, 0 } },		/* all stalls */
+		{ PRID_34K, 22, 0, { 0x000002c8, 0x000002c8 } },	/* L2 misses */
+		{ PRID_34K, 18, 0, { 0x00000248, 0x00000248 } },	/* all stalls */
 		{ PRID_34K, 18, 1, { 0x00100248, 0x00110248 } },	/* replays */
-		{ PRID_1004K, 56, 3, { 0x00000708, 0 } },		/* interventions */
+		{ PRID_1004K, 56, 3, { 0x00000708, 0x00000708 } },	/* interventions */
 		{ PRID_1004K, 86, 0, { 0x00100ac8, 0x00110ac8 } },	/* beyond the bitmap */
 	};
 	unsigned int i;
 	int vpe;
 
-	for (i = 0; i < ARRAY_SIZE(cases); i++)
+	for (i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct pmucount_pmu pmu = { .priv = (void *)pmucount_mips_identify(cases[i].prid) };
+
 		for (vpe = 0; vpe < 2; vpe++)
 			KUNIT_EXPECT_EQ_MSG(test, cases[i].control[vpe],
 					    control_for(cases[i].prid, cases[i].code,
 							cases[i].index, PMUCOUNT_USER, vpe),
 					    "row %u, VPE %d", i, vpe);
+		/* With no thread filter, the core must be told that both see it. */
+		KUNIT_EXPECT_EQ_MSG(test, cases[i].control[0] == cases[i].control[1],
+				    !!pmucount_mips_shared_by(&pmu, cases[i].index, cases[i].code, 0),
+				    "row %u", i);
+	}
 }
 
 static void perf_adds_128_on_odd_counters(struct kunit *test)

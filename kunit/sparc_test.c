@@ -151,6 +151,16 @@ static void perf_numbers_the_halves_the_other_way(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, pmucount_sparc_perf_config(NULL, &instructions), 0x10003);
 }
 
+static void the_iv_plus_shares_some_events_between_its_cores(struct kunit *test)
+{
+	struct pmucount_pmu pmu = { .table = *pmucount_sparc_identify(0x003e0019ULL << 32)->table };
+
+	/* 0x0e is L2_snoop_inv_sh on the lower counter only. */
+	KUNIT_EXPECT_NOT_NULL(test, pmucount_sparc_shared_by(&pmu, 0, 0x0e, 0));
+	KUNIT_EXPECT_NULL(test, pmucount_sparc_shared_by(&pmu, 1, 0x0e, 0));
+	KUNIT_EXPECT_NULL(test, pmucount_sparc_shared_by(&pmu, 0, 0x00, 0));
+}
+
 static void early_sun4v_has_no_cycles(struct kunit *test)
 {
 	struct pmucount_pmu t3 = {}, t4 = {};
@@ -169,6 +179,7 @@ static struct kunit_case sparc_cases[] = {
 	KUNIT_CASE(one_filter_covers_every_pair),
 	KUNIT_CASE(every_portable_name_has_an_event),
 	KUNIT_CASE(perf_numbers_the_halves_the_other_way),
+	KUNIT_CASE(the_iv_plus_shares_some_events_between_its_cores),
 	KUNIT_CASE(early_sun4v_has_no_cycles),
 	{}
 };

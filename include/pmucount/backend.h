@@ -11,6 +11,7 @@
 #include <linux/kernel.h>
 #include <linux/types.h>
 
+struct cpumask;
 struct pmucount_pmu;
 struct pt_regs;
 
@@ -178,7 +179,8 @@ struct pmucount_ops {
  * @table: its events. With none, perf's portable events are offered
  * @perf_config: a counter's raw config for perf's driver, if it is not ->code
  * @perf_register: reads the counter that perf's driver numbers so; optional, for speed
- * @counted_elsewhere: another CPU sees the same events, so through perf this one must not
+ * @shared_by: the CPUs that all see the same events as @cpu does with this code, or NULL.
+ *	Only the first of them that is online counts it. Optional
  * @perf_off: the boot option that keeps perf's driver off the registers
  * @priv: the back end's own
  * @max_code: the highest raw code
@@ -194,8 +196,8 @@ struct pmucount_pmu {
 	struct pmucount_table table;
 	u64 (*perf_config)(const struct pmucount_pmu *pmu, const struct pmucount_counter *counter);
 	u32 (*perf_register)(unsigned int index);
-	bool (*counted_elsewhere)(const struct pmucount_pmu *pmu,
-				  const struct pmucount_counter *counter, int cpu);
+	const struct cpumask *(*shared_by)(const struct pmucount_pmu *pmu, unsigned int index,
+					   u32 code, int cpu);
 	const char *perf_off;
 	void *priv;
 	u32 max_code;

@@ -3,6 +3,7 @@
 #include <linux/interrupt.h>
 #include <linux/irq.h>
 #include <linux/percpu.h>
+#include <linux/topology.h>
 #include <asm/hazards.h>
 #include <asm/irq_regs.h>
 #include <asm/mipsregs.h>
@@ -59,10 +60,16 @@ const struct pmucount_mips_part *pmucount_mips_identify(u32 prid)
 	return NULL;
 }
 
-/* No filter divides these among threads, so only the first thread counts them. */
-static bool is_core_wide(const struct pmucount_mips_part *part, const struct pmucount_counter *counter)
+/* No filter divides these among a core's threads. */
+static bool is_core_wide(const struct pmucount_mips_part *part, unsigned int index, u32 code)
 {
-	return counter->code < 64 && part->core_wide[counter->index % 2] >> counter->code & 1;
+	return code < 64 && part->core_wide[index % 2] >> code & 1;
+}
+
+const struct cpumask *pmucount_mips_shared_by(const struct pmucount_pmu *pmu, unsigned int index,
+					      u32 code, int cpu)
+{
+	return is_core_wide(pmu->priv, index, code) ? topology_sibling_cpumask(cpu) : NULL;
 }
 
 u32 pmucount_mips_control(const struct pmucount_mips_part *part,
@@ -79,10 +86,8 @@ u32 pmucount_mips_control(const struct pmucount_mips_part *part,
 	if (counter->interrupt)
 		control |= MIPS_PERFCTRL_IE;
 
-	if (vpe == PMUCOUNT_MIPS_NO_THREADS)
+	if (vpe == PMUCOUNT_MIPS_NO_THREADS || is_core_wide(part, counter->index, counter->code))
 		return control;
-	if (is_core_wide(part, counter))
-		return vpe ? 0 : control;
 	return control | MIPS_PERFCTRL_MT_EN_VPE | vpe << MIPS_PERFCTRL_VPEID_S;
 }
 
@@ -90,12 +95,6 @@ u64 pmucount_mips_perf_config(const struct pmucount_pmu *pmu,
 			      const struct pmucount_counter *counter)
 {
 	return counter->code | (counter->index % 2 ? PERF_ODD : 0);
-}
-
-static bool counted_elsewhere(const struct pmucount_pmu *pmu, const struct pmucount_counter *counter,
-			      int cpu)
-{
-	return cpu_vpe_id(&cpu_data[cpu]) && is_core_wide(pmu->priv, counter);
 }
 
 /* If so, the core's two CPUs take two counters each, as they do in Linux's driver. */
@@ -344,7 +343,7 @@ const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_r
 	pmu->max_code = MAX_CODE;
 	pmu->perf_config = pmucount_mips_perf_config;
 	pmu->perf_register = cpu_has_mipsmt ? NULL : perf_register;
-	pmu->counted_elsewhere = counted_elsewhere;
+	pmu->shared_by = pmucount_mips_shared_by;
 	pmu->perf_off = "initcall_blacklist=init_hw_perf_events";
 	pmu->ops = &mips_ops;
 	return NULL;

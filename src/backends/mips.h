@@ -25,6 +25,8 @@ struct pmucount_mips_part {
 const struct pmucount_mips_part *pmucount_mips_identify(u32 prid);
 u32 pmucount_mips_control(const struct pmucount_mips_part *part,
 			  const struct pmucount_counter *counter, int vpe);
+const struct cpumask *pmucount_mips_shared_by(const struct pmucount_pmu *pmu, unsigned int index,
+					      u32 code, int cpu);
 u64 pmucount_mips_perf_config(const struct pmucount_pmu *pmu,
 			      const struct pmucount_counter *counter);
 

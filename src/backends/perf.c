@@ -133,8 +133,6 @@ static int perf_claim(const struct pmucount_pmu *pmu, int cpu, struct pmucount_c
 {
 	struct perf_event *event;
 
-	if (pmu->counted_elsewhere && pmu->counted_elsewhere(pmu, counter, cpu))
-		counter->modes = 0;
 	if (counter->index == PMUCOUNT_CYCLE_COUNTER)
 		event = create_generic(cpu, PERF_COUNT_HW_CPU_CYCLES, counter, true);
 	else if (counter->code & PMUCOUNT_CODE_NAME_ONLY)

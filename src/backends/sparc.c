@@ -245,6 +245,7 @@ const char *pmucount_probe_cpu(struct pmucount_pmu *pmu, struct pmucount_table_r
 	pmu->nr_counters = 2 * part->layout->pairs;
 	pmu->max_code = part->layout->max_code;
 	pmu->perf_config = pmucount_sparc_perf_config;
+	pmu->shared_by = pmucount_sparc_shared_by;
 	pmu->perf_off = "initcall_blacklist=init_hw_perf_events";
 	pmu->registers[1].name = "PCR";
 	pmu->registers[1].value = read_pcr();

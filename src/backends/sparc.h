@@ -50,6 +50,8 @@ const struct pmucount_sparc_part *pmucount_sparc_identify(u64 ver);
 void pmucount_sparc_describe_sun4v(struct pmucount_pmu *pmu, int chip_type);
 u32 pmucount_sparc_control(const struct pmucount_sparc_layout *layout,
 			   const struct pmucount_counter *counters, unsigned int pair);
+const struct cpumask *pmucount_sparc_shared_by(const struct pmucount_pmu *pmu, unsigned int index,
+					       u32 code, int cpu);
 u64 pmucount_sparc_perf_config(const struct pmucount_pmu *pmu,
 			       const struct pmucount_counter *counter);
 

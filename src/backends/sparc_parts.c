@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which SPARC processors have which counters, and how their events are encoded. */
 #include <linux/bitfield.h>
+#include <linux/topology.h>
 #include <asm/spitfire.h>
 
 #include "backends/sparc.h"
+#include "core/event.h"
 #include "events/sparc.h"
 
 /* perf's raw config is the code, shifted, and the counters that may take it. */
@@ -76,6 +78,19 @@ u32 pmucount_sparc_control(const struct pmucount_sparc_layout *layout,
 		pcr |= PCR_STRACE;
 	return pcr | FIELD_PREP(PCR_PAIR, pair) | FIELD_PREP(PCR_SELECT_LOWER, code[0]) |
 	       FIELD_PREP(PCR_SELECT_UPPER, code[1]);
+}
+
+/* On the UltraSPARC IV+, "_sh" marks what a chip's two cores share. Linux has those as siblings. */
+const struct cpumask *pmucount_sparc_shared_by(const struct pmucount_pmu *pmu, unsigned int index,
+					       u32 code, int cpu)
+{
+	const struct pmucount_event *event;
+
+	pmucount_for_each_event(event, &pmu->table)
+		if (event->code == code && event->counters & BIT(index) &&
+		    !strcmp(strrchr(event->name, '_') ?: "", "_sh"))
+			return topology_sibling_cpumask(cpu);
+	return NULL;
 }
 
 u64 pmucount_sparc_perf_config(const struct pmucount_pmu *pmu,

@@ -21,11 +21,6 @@ static enum pmucount_rank highest_rank(const struct pmucount_channel *channel)
 	return rank;
 }
 
-static bool placed(const struct pmucount_channel *channel)
-{
-	return channel->want.counter != PMUCOUNT_NO_COUNTER;
-}
-
 /* The channel owns @sampler. The caller must rank it before the next update, or it is freed. */
 struct pmucount_channel *pmucount_channel_get(struct pmucount_source *source,
 					      const struct pmucount_encoding *encoding,
@@ -73,7 +68,7 @@ void pmucount_channel_rank(struct pmucount_channel *channel, enum pmucount_rank 
 		channel->users[to]++;
 	channel->rank = highest_rank(channel);
 	/* One on standby that had no counter leaves nothing to the others. */
-	if (before == PMUCOUNT_STANDBY && channel->rank == PMUCOUNT_OFF && !placed(channel))
+	if (before == PMUCOUNT_STANDBY && channel->rank == PMUCOUNT_OFF && !pmucount_channel_placed(channel))
 		channel->source->has_unused = true;
 	else if (channel->error || channel->rank != before)
 		channel->source->changed = true;
@@ -87,7 +82,7 @@ static u32 movable_to(const struct pmucount_channel *channel)
 {
 	u32 cycle_counter = BIT(PMUCOUNT_CYCLE_COUNTER);
 
-	if (channel->rank != PMUCOUNT_PINNED || !placed(channel) ||
+	if (channel->rank != PMUCOUNT_PINNED || !pmucount_channel_placed(channel) ||
 	    !(channel->source->pmu.flags & PMUCOUNT_VIA_PERF))
 		return channel->encoding.allowed;
 	return channel->encoding.allowed &
@@ -120,7 +115,7 @@ static bool plan(struct pmucount_source *source, enum pmucount_rank lowest)
 	list_for_each_entry(channel, &source->channels, node) {
 		if (channel->rank < lowest)
 			channel->want.counter = PMUCOUNT_NO_COUNTER;
-		rank = placed(channel) ? PMUCOUNT_OFF : channel->rank;
+		rank = pmucount_channel_placed(channel) ? PMUCOUNT_OFF : channel->rank;
 		channel->error = rank == PMUCOUNT_PINNED ? -ENOSPC : 0;
 		crowded |= rank == PMUCOUNT_SHARED;
 	}
@@ -202,7 +197,7 @@ static void take_turn(struct pmucount_source *source)
 	u64 start;
 
 	list_for_each_entry_safe(channel, next, &source->channels, node) {
-		if (channel->rank != PMUCOUNT_SHARED || !placed(channel))
+		if (channel->rank != PMUCOUNT_SHARED || !pmucount_channel_placed(channel))
 			continue;
 		if (channel->error)
 			failed = failed ?: channel;

@@ -43,6 +43,11 @@ struct pmucount_channel {
 	struct pmucount_tally tallies[];
 };
 
+static __always_inline bool pmucount_channel_placed(const struct pmucount_channel *channel)
+{
+	return channel->want.counter != PMUCOUNT_NO_COUNTER;
+}
+
 void pmucount_channels_init(struct pmucount_source *source);
 struct pmucount_channel *pmucount_channel_get(struct pmucount_source *source,
 					      const struct pmucount_encoding *encoding,

@@ -10,9 +10,26 @@ struct pass {
 	bool last;	/* a tally that is off after this pass stays off */
 };
 
-static bool due(const struct pmucount_channel *channel, const struct pmucount_unit *unit)
+/* A total would have an event once for each CPU that sees it, so only the first counts it. */
+static bool left_to_another(const struct pmucount_channel *channel, const struct pmucount_unit *unit)
 {
-	return unit->online && channel->want.counter != PMUCOUNT_NO_COUNTER;
+	const struct pmucount_pmu *pmu = &channel->source->pmu;
+	unsigned int index = channel->want.counter, cpu;
+	const struct cpumask *cpus;
+
+	if (!pmu->shared_by || !pmucount_channel_placed(channel) || channel->source->device)
+		return false;
+	cpus = pmu->shared_by(pmu, index, channel->encoding.codes[index], unit->slot);
+	for (cpu = 0; cpus && cpu < unit->slot; cpu++)
+		if (cpumask_test_cpu(cpu, cpus) && per_cpu(pmucount_units, cpu).online)
+			return true;
+	return false;
+}
+
+/* Whether the unit owes the channel any counting. */
+static bool concerns(const struct pmucount_channel *channel, const struct pmucount_unit *unit)
+{
+	return unit->online && !left_to_another(channel, unit);
 }
 
 static bool in_place(const struct pmucount_channel *channel, const struct pmucount_tally *tally)
@@ -41,15 +58,11 @@ static void configure(struct pmucount_tally *tally, const struct pmucount_channe
 		       pmu->flags & PMUCOUNT_WIDE_CYCLE_COUNTER ? 64 : pmu->width;
 }
 
-static void set_waiting(struct pmucount_unit *unit, struct pmucount_tally *tally, bool waiting,
-			u64 now)
+static void set_waiting(struct pmucount_tally *tally, bool waiting, u64 now)
 {
-	if (tally->waiting == waiting)
-		return;
-	tally->waited_ns += waiting ? -now : now;
+	if (tally->waiting != waiting)
+		tally->waited_ns += waiting ? -now : now;
 	tally->waiting = waiting;
-	if (waiting)
-		pmucount_unit_disturb(unit, tally);
 }
 
 static void set_lasting_fault(struct pmucount_unit *unit, struct pmucount_tally *tally,
@@ -68,7 +81,8 @@ static noinline bool update_tally(struct pmucount_tally *tally, const struct pmu
 				  struct pmucount_unit *unit, bool last, u64 now)
 {
 	const struct pmucount_source *source = unit->source;
-	bool is_due = due(channel, unit), stays = is_due && in_place(channel, tally);
+	bool owed = concerns(channel, unit), is_due = owed && pmucount_channel_placed(channel);
+	bool stays = is_due && in_place(channel, tally);
 	bool on = source->pmu.ops->claim ? stays && tally->claimed : is_due;
 
 	if (on && !(tally->on && stays)) {
@@ -80,8 +94,11 @@ static noinline bool update_tally(struct pmucount_tally *tally, const struct pmu
 	/* A claim that fails while others take turns is only a missed turn. */
 	if (!on && last && is_due && !source->turn_ns)
 		set_lasting_fault(unit, tally, PMUCOUNT_FAULT_LOST);
-	if (on || last || tally->on)
-		set_waiting(unit, tally, !on && unit->online, now);
+	if (on || last || tally->on) {
+		set_waiting(tally, !on && owed, now);
+		if (!on)
+			pmucount_unit_disturb(unit, tally);
+	}
 	if (tally->on && !on && tally->sampling)
 		pmucount_sampler_stop(tally);
 	tally->on = on;
@@ -100,7 +117,7 @@ static void update_unit(struct pmucount_unit *unit, bool last)
 		struct pmucount_tally *tally = &channel->tallies[unit->slot];
 
 		/* Most of a long list is waiting, and goes on. */
-		if (tally->waiting && unit->online && !due(channel, unit))
+		if (tally->waiting && unit->online && !pmucount_channel_placed(channel))
 			continue;
 		if (update_tally(tally, channel, unit, last, now)) {
 			tally->counter.next = counters;
@@ -155,7 +172,7 @@ static bool claim_due(struct pmucount_channel *channel)
 		struct pmucount_unit *unit = pmucount_unit_of(source, slot);
 		struct pmucount_tally *tally = &channel->tallies[slot];
 
-		if (tally->claimed || !due(channel, unit))
+		if (tally->claimed || !concerns(channel, unit))
 			continue;
 		configure(tally, channel, unit);
 		err = source->pmu.ops->claim(&source->pmu, source->device ? -1 : slot,
@@ -182,7 +199,7 @@ bool pmucount_program(struct pmucount_source *source)
 		for (choices = 1; choices <= 2; choices++)
 			list_for_each_entry(channel, &source->channels, node)
 				if (min(hweight32(channel->encoding.allowed), 2U) == choices &&
-				    channel->want.counter != PMUCOUNT_NO_COUNTER)
+				    pmucount_channel_placed(channel))
 					ok &= claim_due(channel);
 	}
 	update_units(source, true);

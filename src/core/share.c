@@ -37,7 +37,7 @@ static noinline bool mark_disturbance(struct pmucount_view *view, u64 now)
 
 	view->waited_mark = time_waited(tally, now);
 	view->faults_mark = tally->faults;
-	return !(tally->waiting || tally->lasting || view->live.waited_ns || view->live.fault);
+	return tally->on && !(tally->lasting || view->live.waited_ns || view->live.fault);
 }
 
 /*

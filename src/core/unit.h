@@ -24,9 +24,9 @@ enum pmucount_fault {
  * @counter: the back end's view of it
  * @last: the raw value at the last fold
  * @base: the count, less @last
- * @disturbed: it has waited or had a fault at some time. Until then, all below
+ * @disturbed: it has been off the counters or had a fault. Until then, all below
  *	is zero and readers need not look at it
- * @waiting: it is not on a counter
+ * @waiting: it should be on a counter, and is not
  * @fault: the latest fault
  * @lasting: @fault still holds
  * @faults: how many there have been
