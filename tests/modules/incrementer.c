@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Raises ARMv7's software increment, which gives known counts where perf's driver has the PMU. */
+/* Raises ARM's software increment, which gives known counts where perf's driver has the PMU. */
 #include <linux/bits.h>
 #include <linux/kernel.h>
 #include <linux/module.h>
+
+#include "backends/arm_regs.h"
 
 static int times_set(const char *text, const struct kernel_param *param)
 {
@@ -11,7 +13,7 @@ static int times_set(const char *text, const struct kernel_param *param)
 
 	/* Counters that have another event ignore PMSWINC. */
 	while (!err && times--)
-		asm volatile("mcr p15, 0, %0, c9, c12, 4" : : "r" (GENMASK(30, 0)));
+		arm_write_pmswinc(GENMASK(30, 0));
 	return err;
 }
 
