@@ -96,9 +96,7 @@ struct pmucount_group {
 
 #define pmucount_for_each_row(request, group)		\
 	pmucount_for_each_request(request, group)	\
-		if ((request)->rank < PMUCOUNT_SHARED)	\
-			; /* not a row */		\
-		else
+		if ((request)->rank >= PMUCOUNT_SHARED)
 
 /* group.c: all under pmucount_lock */
 struct pmucount_group *pmucount_group_create(void);

@@ -18,9 +18,7 @@ struct pmucount_table_room;
 /* for_each_possible_cpu(), without a call at each step. */
 #define pmucount_for_each_cpu(cpu)				\
 	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++)		\
-		if (!cpu_possible(cpu))				\
-			; /* a gap in the numbers */		\
-		else
+		if (cpu_possible(cpu))
 
 /**
  * struct pmucount_source - a PMU entry: the CPUs of one kind, or one device
