@@ -185,12 +185,17 @@ static void aim_view(struct pmucount_view *view, const struct pmucount_request *
 
 static void rebuild_share(struct pmucount_share *share, const struct pmucount_unit *unit, u64 now)
 {
+	const struct pmucount_restart *restart = share->group->restart;
 	struct pmucount_view **link = &share->views;
 	unsigned int slot = slot_of(share);
 	struct pmucount_request *request;
 
+	/* Figures that are all about to be zeroed need not be brought up to date. */
+	if (restart && !restart->only)
+		share->running = false;
 	share->enabled = false;
 	pmucount_share_follow(share, unit, now);
+	share->calm_epoch = 0;
 	share->nr_views = 0;
 	share->simple = unit;
 	pmucount_for_each_request(request, share->group) {

@@ -91,12 +91,20 @@ static enum hrtimer_restart wake_worker(struct hrtimer *unused)
 	return HRTIMER_RESTART;
 }
 
+static void answer(void *unused)
+{
+}
+
 static long floor_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	if (command == FLOOR_DETAILS)
 		return give_details((const void __user *)argument);
 	if (command == FLOOR_CLAIM)
 		return claim_and_release();
+	if (command == FLOOR_CALL) {
+		on_each_cpu(answer, NULL, true);
+		return 0;
+	}
 	if (command != FLOOR_BEAT || !argument)
 		return -EINVAL;
 	beat_ns = ms_to_ktime(argument);

@@ -101,6 +101,11 @@ static void claim_at_floor(void)
 	must(ioctl(fd, FLOOR_CLAIM), "claim");
 }
 
+static void call_at_floor(void)
+{
+	must(ioctl(fd, FLOOR_CALL), "call");
+}
+
 static void perf_print_counts(void)
 {
 	perf_print("cycles                   %1$15llu exact       100.0%% 0.%1$06llu %1$llu\n");
@@ -195,6 +200,7 @@ const struct row file_rows[] = {
 	{ "floor-count", { perf_open_sampler, perf_change_period }, { open_floor, change_period },
 	  instructions },
 	{ "floor-claim", { NULL, perf_open_and_close }, { open_floor, claim_at_floor }, instructions },
+	{ "floor-call", { perf_open_machine, perf_read }, { open_floor, call_at_floor }, instructions },
 	{ "floor-irqs-off", { NULL, perf_do_everything }, { open_floor, claim_at_floor }, interrupts_off },
 	{ "snapshot", { perf_open_machine, perf_read }, { open_snapshot, get }, instructions },
 	{ "value", { perf_open_machine, perf_read }, { open_value, get }, instructions },
