@@ -180,11 +180,12 @@ static void slow_registers_and_several_events_cannot_swamp_a_cpu(struct kunit *t
 {
 	static const struct {
 		const char *name, *more;
-		unsigned int read_us, most;
+		unsigned int read_us, interrupt_us, most;
 	} *row, rows[] = {
-		{ "slow registers", "", 10, 100 * MS / 160 },
-		{ "three events", "cycles cycles", 0, 100 * MS / 20 },
-		{ "both", "cycles cycles", 10, 100 * MS / 160 },
+		{ "slow registers", "", 10, 0, 100 * MS / 160 },
+		{ "three events", "cycles cycles", 0, 0, 100 * MS / 20 },
+		{ "both", "cycles cycles", 10, 0, 100 * MS / 160 },
+		{ "a slow way in and out", "", 0, 50, 100 * MS / 400 },
 	};
 	struct pmucount_sampling_plan plan = { &taken, 1 };
 	struct pmucount_group *group;
@@ -195,6 +196,7 @@ static void slow_registers_and_several_events_cannot_swamp_a_cpu(struct kunit *t
 		rig_sampling = &plan;
 		EXPECT_OK(rig_add(group, row->more, PMUCOUNT_PINNED));
 		fake_cpus[0].read_us = row->read_us;
+		per_cpu(pmucount_units, 0).interrupt_ns = row->interrupt_us * NSEC_PER_USEC;
 		clock_run(200 * MS);
 		taken.samples = 0;
 		clock_run(100 * MS);

@@ -12,6 +12,7 @@
 /* A CPU's samples, of all events together, are kept this far apart; further if recording is slow. */
 #define SHORTEST_GAP_NS		(20 * NSEC_PER_USEC)
 #define GAPS_PER_RECORDING	16
+#define GAPS_PER_INTERRUPT	8
 #define SAMPLES_PER_TIMING	64
 
 /**
@@ -98,14 +99,16 @@ static __always_inline void record(struct pmucount_sampling_state *state, struct
 }
 
 /*
- * Much of an interrupt's time is outside our handler, in perf's or in a hypervisor,
- * and goes on registers. A fold is timed with the recording, to stand for that.
+ * The self-test knows what an interrupt takes outside our handler. What it takes
+ * inside depends on the call chains, and on the registers, so a fold is timed too.
  */
 static noinline void time_recording(struct pmucount_unit *unit,
 				    struct pmucount_sampling_state *state, u64 now)
 {
-	u32 taken_ns = min_t(u64, pmucount_fold(unit) - now, NSEC_PER_MSEC);
-	u32 gap_ns = max_t(u32, taken_ns * GAPS_PER_RECORDING, SHORTEST_GAP_NS) * unit->nr_samplers;
+	u32 inside_ns = min_t(u64, pmucount_fold(unit) - now, NSEC_PER_MSEC);
+	u32 whole_ns = min_t(u32, unit->interrupt_ns, NSEC_PER_MSEC);
+	u32 gap_ns = max3(inside_ns * GAPS_PER_RECORDING, whole_ns * GAPS_PER_INTERRUPT,
+			  (u32)SHORTEST_GAP_NS) * unit->nr_samplers;
 
 	if (gap_ns > NSEC_PER_MSEC)
 		state->samples = 0;	/* if they stay this slow there is no time to lose, so time each */

@@ -7,8 +7,10 @@
 #include "unit.h"
 
 #define COUNTING_US		50
-#define EVENTS_TO_INTERRUPT	20000
+#define EVENTS_TO_INTERRUPT	200000
+#define INTERRUPT_SPINS		2000	/* of a microsecond or more */
 #define INTERRUPT_WAITS		50	/* of a millisecond or more */
+#define INTERRUPTS_TIMED	3
 
 static void program(const struct pmucount_pmu *pmu, struct pmucount_counter *counter)
 {
@@ -31,22 +33,30 @@ static bool counter_moves(const struct pmucount_pmu *pmu, struct pmucount_counte
 	return counter->raw != before || counter->lost;
 }
 
-static bool wait_for_interrupt(const struct pmucount_unit *unit, unsigned long before)
+/* Returns the longest that the spin was held up, which is what the whole interrupt takes; or 0. */
+static u32 spin_until_interrupt(const struct pmucount_unit *unit)
 {
-	int waits = INTERRUPT_WAITS;
+	unsigned long before = READ_ONCE(unit->interrupts);
+	u32 last = pmucount_now(), now, longest = 0;
+	int spins = INTERRUPT_SPINS;
+	bool arrived;
 
-	/* Spin first: cycles may stop in idle. */
-	udelay(1000);
-	while (READ_ONCE(unit->interrupts) == before && waits--)
-		usleep_range(1000, 2000);
-	return READ_ONCE(unit->interrupts) != before;
+	do {
+		udelay(1);
+		arrived = READ_ONCE(unit->interrupts) != before;
+		now = pmucount_now();
+		longest = max(longest, now - last);
+		last = now;
+	} while (!arrived && --spins);
+	return arrived ? longest : 0;
 }
 
 static bool interrupt_arrives(struct pmucount_unit *unit, struct pmucount_counter *counter)
 {
 	const struct pmucount_pmu *pmu = &unit->source->pmu;
 	unsigned long before = unit->interrupts;
-	bool arrived = false;
+	int waits = INTERRUPT_WAITS;
+	bool arrived;
 
 	if (unit->irq_open) {
 		counter->interrupt = true;
@@ -54,19 +64,26 @@ static bool interrupt_arrives(struct pmucount_unit *unit, struct pmucount_counte
 		program(pmu, counter);
 		pmu->ops->arm(pmu, counter, EVENTS_TO_INTERRUPT);
 		local_irq_enable();
-		arrived = wait_for_interrupt(unit, before);
-		local_irq_disable();
-		program(pmu, NULL);
-		local_irq_enable();
 	} else if (IS_ENABLED(CONFIG_PMUCOUNT_SAMPLING) && pmu->flags & PMUCOUNT_VIA_PERF &&
 		   pmu->ops->arm) {
-		/* This one repeats until it is released, so its period is longer. */
-		counter->period = 10 * EVENTS_TO_INTERRUPT;
-		if (!pmu->ops->claim(pmu, unit->slot, counter)) {
-			arrived = wait_for_interrupt(unit, before);
-			pmu->ops->release(pmu, counter);
-		}
+		/* This one repeats until it is released. */
+		counter->period = EVENTS_TO_INTERRUPT;
+		if (pmu->ops->claim(pmu, unit->slot, counter))
+			return false;
+	} else {
+		return false;
 	}
+
+	/* Spin first: cycles may stop in idle. */
+	unit->interrupt_ns = min_not_zero(unit->interrupt_ns, spin_until_interrupt(unit));
+	while (!(arrived = READ_ONCE(unit->interrupts) != before) && waits--)
+		usleep_range(1000, 2000);
+
+	local_irq_disable();
+	program(pmu, NULL);
+	local_irq_enable();
+	if (counter->period)
+		pmu->ops->release(pmu, counter);
 	unit->interrupts = before;
 	return arrived;
 }
@@ -81,8 +98,7 @@ void pmucount_unit_test(struct pmucount_unit *unit)
 	const struct pmucount_pmu *pmu = &unit->source->pmu;
 	struct pmucount_match match;
 	struct pmucount_spec cycles;
-	bool tried_irq = false;
-	unsigned int i;
+	unsigned int i, irq_tries = 0;
 
 	if (pmucount_parse_event(&cycles, "cycles") || pmucount_match_event(&match, &cycles, pmu))
 		return;
@@ -99,9 +115,11 @@ void pmucount_unit_test(struct pmucount_unit *unit)
 			unit->dead |= kinds[i];
 		if (pmu->ops->release)
 			pmu->ops->release(pmu, &counter);
-		if (!(unit->dead & kinds[i]) && !tried_irq) {
-			unit->has_irq = interrupt_arrives(unit, &counter);
-			tried_irq = true;
+		if (!(unit->dead & kinds[i]) && !irq_tries) {
+			/* The first finds the caches cold, and a tick can fall into any. */
+			do {
+				unit->has_irq = interrupt_arrives(unit, &counter);
+			} while (++irq_tries < INTERRUPTS_TIMED && unit->has_irq);
 		}
 		unit->tested = true;
 	}

@@ -73,6 +73,7 @@ struct pmucount_tally {
  * @sampling: the counters whose interrupts take samples
  * @nr_samplers: its counters that sample, by interrupt or by timer
  * @dead: the counters that failed the self-test
+ * @interrupt_ns: what an overflow interrupt took in the self-test, from entry to return; 0 if unknown
  * @interrupts: overflow interrupts taken
  * @folded_ns: when the last fold that looked at the clock ran
  * @timer: a CPU's fold timer
@@ -100,6 +101,7 @@ struct pmucount_unit {
 	u32 sampling;
 	u32 nr_samplers;
 	u32 dead;
+	u32 interrupt_ns;
 	unsigned long interrupts;
 	u64 folded_ns;
 	struct hrtimer timer;
