@@ -33,22 +33,22 @@ static bool counter_moves(const struct pmucount_pmu *pmu, struct pmucount_counte
 	return counter->raw != before || counter->lost;
 }
 
-/* Returns the longest that the spin was held up, which is what the whole interrupt takes; or 0. */
+/* Returns how long the interrupt held the spin up, or 0 if it did not come. */
 static u32 spin_until_interrupt(const struct pmucount_unit *unit)
 {
 	unsigned long before = READ_ONCE(unit->interrupts);
-	u32 last = pmucount_now(), now, longest = 0;
-	int spins = INTERRUPT_SPINS;
-	bool arrived;
+	u32 start = pmucount_now(), earlier = start;
+	int spins;
 
-	do {
+	for (spins = 0; spins < INTERRUPT_SPINS; spins++) {
 		udelay(1);
-		arrived = READ_ONCE(unit->interrupts) != before;
-		now = pmucount_now();
-		longest = max(longest, now - last);
-		last = now;
-	} while (!arrived && --spins);
-	return arrived ? longest : 0;
+		/* It may have come just before the clock was last read. */
+		if (READ_ONCE(unit->interrupts) != before)
+			return (u32)pmucount_now() - earlier;
+		earlier = start;
+		start = pmucount_now();
+	}
+	return 0;
 }
 
 static bool interrupt_arrives(struct pmucount_unit *unit, struct pmucount_counter *counter)
@@ -117,9 +117,8 @@ void pmucount_unit_test(struct pmucount_unit *unit)
 			pmu->ops->release(pmu, &counter);
 		if (!(unit->dead & kinds[i]) && !irq_tries) {
 			/* The first finds the caches cold, and a tick can fall into any. */
-			do {
-				unit->has_irq = interrupt_arrives(unit, &counter);
-			} while (++irq_tries < INTERRUPTS_TIMED && unit->has_irq);
+			while (irq_tries++ < INTERRUPTS_TIMED && interrupt_arrives(unit, &counter))
+				unit->has_irq = true;
 		}
 		unit->tested = true;
 	}

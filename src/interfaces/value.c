@@ -47,8 +47,7 @@ static noinline int gather_total(struct file *file, u64 *total)
 }
 
 /* Returns the calling CPU's view, or NULL if the total needs a gather. */
-static __always_inline struct pmucount_view *peek_total(const struct pmucount_folder *folder,
-							u64 *total)
+static inline struct pmucount_view *peek_total(const struct pmucount_folder *folder, u64 *total)
 {
 	const struct pmucount_group *group = pmucount_main_group;
 	struct pmucount_unit *unit = pmucount_peek_begin();
