@@ -46,8 +46,15 @@ static noinline int gather_total(struct file *file, u64 *total)
 	return err;
 }
 
+#ifdef __OPTIMIZE_SIZE__
+#define inline_unless_small
+#else
+#define inline_unless_small	__always_inline
+#endif
+
 /* Returns the calling CPU's view, or NULL if the total needs a gather. */
-static inline struct pmucount_view *peek_total(const struct pmucount_folder *folder, u64 *total)
+static inline_unless_small struct pmucount_view *peek_total(const struct pmucount_folder *folder,
+							    u64 *total)
 {
 	const struct pmucount_group *group = pmucount_main_group;
 	struct pmucount_unit *unit = pmucount_peek_begin();
