@@ -54,6 +54,7 @@ static void one_request_stops_while_the_rest_count(struct kunit *test)
 
 	EXPECT_OK(rig_add(group, "loads@0", PMUCOUNT_PINNED));
 	request = rig_request(group, 1);
+	KUNIT_ASSERT_NOT_NULL(test, request);
 	for_each_case(pause, pauses) {
 		clock_run(MS);
 		us += MS;

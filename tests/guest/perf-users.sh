@@ -24,6 +24,13 @@ workload $LOOP
 near "ours first: ours, over perf's start and end" "$(total)" $((LOOP * 2))
 near "ours first: perf's" "$count" $LOOP
 
+# perf's driver stops, reads and restarts a running event when another joins it.
+echo instructions:u >select
+workload $LOOP
+echo cycles >>select
+workload $LOOP
+near "a total is unmoved when perf reschedules its event" "$(total)" $((LOOP * 2))
+
 : >select
 sleep 1
 is "idle, we hold no counter" "$(perf_count "$counters" true | grep -c '^[0-9]')" "$counters"
