@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # Reads from user mode: for the task with the grant, for nobody else, and right.
-# needs: counts arm direct
+# needs: counts arm direct !no-hook
 
 . "$SRC/tests/lib/tool.sh"
 

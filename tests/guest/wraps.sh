@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # Totals are exact over many wraps with no reader, whatever the interrupt does.
-# needs: counts icount
+# needs: counts icount !slow
 
 . "$SRC/tests/lib/guest.sh"
 

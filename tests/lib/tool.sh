@@ -42,7 +42,7 @@ is_waiting() {
 		find "/proc/$1/fd" -type l -exec readlink {} \; | grep -q meter
 }
 
-follows_tasks() { has arm || has tracepoints; }
+follows_tasks() { has tracepoints || { has arm && ! has no-hook; }; }
 
 stop() { kill "$@"; wait "$@" 2>/dev/null; }
 
@@ -53,6 +53,6 @@ idle_events() {
 		seq 64 $((63 + $1)) | sed 's/$/:u/' | xargs
 		return
 	fi
-	pmucount list | awk -v n="$1" '/^  / && $2 ~ /^0x/ && NF <= 4 && $3 ~ /^0-|^[0-9]$/ &&
+	pmucount list | awk -v n="$1" '/^  / && $2 ~ /^0x/ && NF <= 4 && $3 ~ /^0-|^[0-9]$|^[01],[23]$/ &&
 		tolower($0) !~ /cycle|instr|inst_|incr|chain/ && !seen[$1]++ && n-- > 0 { printf "%s:u ", $1 }'
 }
