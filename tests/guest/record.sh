@@ -54,7 +54,8 @@ fi
 if has icount; then
 	record -F 200 workload $((1000 * MS))
 	between "-F sets the rate" "$(said samples)" 170 240
-	record -c 20000000 workload $((1000 * MS))
+	# A period that divides the recorder's 100 ms would land in it every time, or never.
+	record -c 19300000 workload $((1000 * MS))
 	between "-c sets the period" "$(said samples)" 45 60
 	record -e cycles,instructions workload $((300 * MS))
 	like "each event has its summary" "$(summary)" "*cycles: [1-9]*workload*instructions: [1-9]*workload*"
