@@ -5,8 +5,14 @@
 
 . "$SRC/tests/lib/guest.sh"
 
-# Counters linger for a moment after they stop.
-timers() { usleep 500000; grep -c '^ #[0-9].*\(fold_on_timer\|\[pmucount\]\)' /proc/timer_list; }
+# Counters linger for a moment after they stop. A listing can skip a timer if the queue's
+# order changes meanwhile, so this takes the most that any of three shows.
+timers() {
+	usleep 500000
+	for _ in 1 2 3; do
+		grep -c '^ #[0-9].*\(fold_on_timer\|\[pmucount\]\)' /proc/timer_list
+	done | sort -n | tail -n1
+}
 
 load
 is "none at load" "$(timers)" 0
