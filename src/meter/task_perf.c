@@ -4,6 +4,7 @@
  * a PMU that counts nothing. Perf hands that down to children, and adds and deletes it at each
  * switch, which opens and shuts the set's gate.
  */
+#include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
@@ -11,6 +12,10 @@
 
 #include "compat.h"
 #include "task.h"
+
+/* More CPU time than a clone() takes, and how long to wait for threads to be clear of one. */
+#define LONGEST_CLONE_NS	(100 * NSEC_PER_MSEC)
+#define PATIENCE_JIFFIES	(2 * HZ)
 
 /**
  * struct pmc_visit - a family on one CPU
@@ -95,10 +100,31 @@ static void never_overflows(struct perf_event *event, struct perf_sample_data *d
 {
 }
 
+/*
+ * While a family is being attached to a process: the tasks that have inherited its event, by
+ * address. That event keeps its task, so the address does not become another's.
+ */
+static DEFINE_MUTEX(attach_lock);
+static struct pmc_family *attaching;
+static DEFINE_XARRAY(heirs);
+
+static void forget_heir(struct perf_event *event)
+{
+	xa_erase(&heirs, (unsigned long)event->hw.target);
+}
+
 /* Only our events and their children have that handler, so nobody else can open one. */
 static int check_event(struct perf_event *event)
 {
-	return event->overflow_handler == never_overflows ? 0 : -ENOENT;
+	if (event->overflow_handler != never_overflows)
+		return -ENOENT;
+	xa_lock(&heirs);
+	/* An heir that cannot be noted gets a second event, which does no harm. */
+	if (event->parent && event->overflow_handler_context == attaching &&
+	    !__xa_insert(&heirs, (unsigned long)event->hw.target, xa_mk_value(0), GFP_NOWAIT | __GFP_NOWARN))
+		event->destroy = forget_heir;
+	xa_unlock(&heirs);
+	return 0;
 }
 
 static void start_or_stop(struct perf_event *event, int flags)
@@ -154,9 +180,13 @@ static int attach(struct pmc_family *family, struct task_struct *task)
 	if (err)
 		return err;
 	event = perf_event_create_kernel_counter(&attr, -1, task, never_overflows, family);
-	if (!IS_ERR(event))
-		xa_store(&family->events, pid, event, GFP_KERNEL);
-	return PTR_ERR_OR_ZERO(event);
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	/* These two are for the event's driver to use. See may_be_cloning(). */
+	event->hw.config = READ_ONCE(task->utime);
+	event->hw.last_tag = READ_ONCE(task->stime);
+	xa_store(&family->events, pid, event, GFP_KERNEL);
+	return 0;
 }
 
 static struct task_struct *get_new_thread(struct pmc_family *family, struct task_struct *task)
@@ -165,7 +195,7 @@ static struct task_struct *get_new_thread(struct pmc_family *family, struct task
 
 	rcu_read_lock();
 	for_each_thread(task, thread) {
-		if (!xa_load(&family->events, thread->pid)) {
+		if (!xa_load(&family->events, thread->pid) && !xa_load(&heirs, (unsigned long)thread)) {
 			found = get_task_struct(thread);
 			break;
 		}
@@ -174,17 +204,71 @@ static struct task_struct *get_new_thread(struct pmc_family *family, struct task
 	return found;
 }
 
-/* Threads that start meanwhile may have no event to inherit yet, so go on until none is left. */
+/* Whether the task can still be in a clone() that began before it had the event. */
+static bool may_be_cloning(struct perf_event *event)
+{
+	struct task_struct *task = event->hw.target;
+
+	if (task == current || READ_ONCE(task->flags) & PF_EXITING ||
+	    pmc_task_state(task) & (TASK_INTERRUPTIBLE | __TASK_STOPPED | __TASK_TRACED) ||
+	    READ_ONCE(task->stime) - event->hw.last_tag > LONGEST_CLONE_NS)
+		event->hw.config = U64_MAX;
+	return READ_ONCE(task->utime) == event->hw.config;
+}
+
+static bool any_may_be_cloning(struct pmc_family *family)
+{
+	struct perf_event *event;
+	unsigned long pid;
+	bool any = false;
+
+	xa_for_each(&family->events, pid, event)
+		any |= !xa_is_value(event) && may_be_cloning(event);
+	return any;
+}
+
+static void note_heirs_of(struct pmc_family *family)
+{
+	xa_lock(&heirs);
+	attaching = family;
+	xa_unlock(&heirs);
+}
+
+/*
+ * A thread that is being born as its parent gets the event inherits none, and is not yet in the
+ * list. So this is done only when no such birth can be under way, and after that no thread lacks one.
+ */
 static int attach_threads(struct pmc_family *family, struct task_struct *task)
 {
+	unsigned long deadline = jiffies + PATIENCE_JIFFIES;
+	unsigned int threads = 0, pause_us = 50;
 	struct task_struct *thread;
-	unsigned int threads = 0;
+	bool settled = false;
 	int err = 0;
 
-	while ((!err || err == -ESRCH) && (thread = get_new_thread(family, task))) {
-		err = threads++ < PMUCOUNT_MAX_TASKS ? attach(family, thread) : -EMFILE;
-		put_task_struct(thread);
+	mutex_lock(&attach_lock);
+	note_heirs_of(family);
+	while (!err || err == -ESRCH) {
+		thread = get_new_thread(family, task);
+		if (thread) {
+			err = threads++ < PMUCOUNT_MAX_TASKS ? attach(family, thread) : -EMFILE;
+			put_task_struct(thread);
+			settled = false;
+		} else if (settled) {
+			break;
+		} else if (!any_may_be_cloning(family)) {
+			settled = true;
+		} else if (time_after(jiffies, deadline)) {
+			pmc_set_doubt(family->set, PMUCOUNT_INCOMPLETE);
+			break;
+		} else {
+			usleep_range(pause_us, 2 * pause_us);
+			pause_us = min(2 * pause_us, jiffies_to_usecs(1));
+		}
 	}
+	note_heirs_of(NULL);
+	xa_destroy(&heirs);
+	mutex_unlock(&attach_lock);
 	return err == -ESRCH ? 0 : err;
 }
 

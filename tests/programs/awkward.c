@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* awkward MODE [ARGUMENT...]: programs that are hard to count rightly, and unusual uses of the files. */
 #include <errno.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -66,6 +67,25 @@ static void leave(void)
 	must(fallocate(fd, 0, 0, 96 * MB), "fallocate");
 	if (!strcmp(arguments[0], "close"))
 		close(fd);
+}
+
+static void *run_leg(void *unused)
+{
+	pthread_t next;
+
+	pthread_detach(pthread_self());
+	while (pthread_create(&next, NULL, run_leg, unused))
+		sched_yield();
+	return NULL;
+}
+
+/* relay: each thread starts the next and ends, so one is nearly always being born. */
+static void relay(void)
+{
+	pthread_t first;
+
+	pthread_create(&first, NULL, run_leg, NULL);
+	pause();
 }
 
 #ifdef __aarch64__
@@ -155,7 +175,7 @@ int main(int argc, char **argv)
 	} modes[] = {
 		{ "regions", regions, 1 }, { "bursts", bursts, 3 }, { "reset", reset, 1 },
 		{ "leave", leave, 1 }, { "writev", write_pieces, 4 }, { "readv", read_pieces, 1 },
-		{ "unstarted", unstarted, 1 }, { "errors", errors, 0 },
+		{ "unstarted", unstarted, 1 }, { "errors", errors, 0 }, { "relay", relay, 0 },
 #ifdef __aarch64__
 		{ "worker", worker, 0 },
 #endif
