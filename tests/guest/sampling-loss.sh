@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 # How many events a sample costs its own counter. The witness is the guest's clock, which under
 # -icount moves with each cycle; a second counter would stop whenever a driver stops the first.
-# needs: counts icount irq|perf !dead-irq
+# needs: counts icount irq|perf !dead-irq !debug
 
 . "$SRC/tests/lib/sampling.sh"
 

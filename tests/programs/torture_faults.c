@@ -207,7 +207,7 @@ static void check_health(long nth)
 	int fd;
 
 	write_text(FOLDER "enable", "0");
-	write_text(ROOT "select", "cycles:u@0 instructions:u@1");
+	write_text(ROOT "select", "cycles:u@0 cycles:u@1");
 	write_text(ROOT "enable", "1");
 	write_text(ROOT "reset", "1");
 	fd = must(open(ROOT "snapshot", O_RDONLY), "snapshot");
