@@ -65,7 +65,9 @@ EXPORT_SYMBOL_GPL(pmucount_claim);
 int pmucount_read(struct pmucount_claim *claim, struct pmucount_reading *readings,
 		  unsigned int room)
 {
-	return room < claim->rows ? -EINVAL : pmc_read_local(claim->set, readings, room);
+	if (room < claim->rows)
+		return -EINVAL;
+	return claim->rows ? pmc_read_local(claim->set, readings, room) : 0;
 }
 EXPORT_SYMBOL_GPL(pmucount_read);
 

@@ -16,12 +16,13 @@
 DEFINE_PER_CPU(struct pmc_bank, pmc_banks);
 struct cpumask pmc_cpus;
 
-void pmc_tally_fault(const struct pmc_bank *bank, struct pmc_tally *tally, enum pmc_fault fault)
+static void tally_fault(struct pmc_bank *bank, struct pmc_tally *tally, enum pmc_fault fault)
 {
 	if (tally->fault_ns == PMC_LASTING)
 		return;
 	tally->fault = fault;
 	tally->fault_ns = bank->now;
+	bank->flaws++;
 }
 
 static u64 most_events(const struct pmc_bank *bank, u64 ns)
@@ -41,13 +42,16 @@ static void note_losses(struct pmc_bank *bank)
 
 	pmucount_for_each_counter(hw, bank->active) {
 		if (hw->lost)
-			pmc_tally_fault(bank, pmc_tally_of(hw), PMC_FAULT_LOST);
+			tally_fault(bank, pmc_tally_of(hw), PMC_FAULT_LOST);
 		hw->lost = false;
 	}
 }
 
 static void tally_on(struct pmc_bank *bank, struct pmc_tally *tally)
 {
+	unsigned int bits = bank->hw.flags & PMUCOUNT_LONG_COUNTS ? 64 : register_bits(bank, &tally->hw);
+
+	tally->wrap = GENMASK_ULL(bits - 1, 0) + 1;
 	tally->on = true;
 	tally->missed_ns += bank->now;
 	if (bank->proven & BIT(tally->hw.index) &&
@@ -63,15 +67,9 @@ void pmc_tally_off(struct pmc_bank *bank, struct pmc_tally *tally)
 	tally->on = false;
 	tally->missed_ns -= bank->now;
 	tally->fault_ns = min(tally->fault_ns, bank->now);
+	bank->flaws++;
 	if (tally->watcher)
 		tally->watcher->update(bank, tally);
-}
-
-/* Make the register overflow after @events more. What it had gained is kept. */
-void pmc_tally_arm(struct pmc_bank *bank, struct pmc_tally *tally, u32 events)
-{
-	tally->hw.raw = tally->last;
-	pmc_rebase(tally, bank->hw.ops->arm(&bank->hw, &tally->hw, events));
 }
 
 /* The registers have just been programmed. Take a baseline for the newcomers, or for @all. */
@@ -116,16 +114,13 @@ static bool add_gains(struct pmc_bank *bank, u64 since)
 
 	pmucount_for_each_counter(hw, bank->active) {
 		struct pmc_tally *tally = pmc_tally_of(hw);
-		unsigned int bits = register_bits(bank, hw);
-		u64 gain = hw->raw - tally->last;
+		u64 gain = (hw->raw - tally->last) & (tally->wrap - 1);
 
-		if (!(bank->hw.flags & PMUCOUNT_LONG_COUNTS))
-			gain &= GENMASK_ULL(bits - 1, 0);
 		if (gain > most)
 			return false;
 		pmc_rebase(tally, gain);
-		if (bits < 64 && bank->now - since >= bank->wrap_ns)
-			pmc_tally_fault(bank, tally, PMC_FAULT_LATE);
+		if (register_bits(bank, hw) < 64 && bank->now - since >= bank->wrap_ns)
+			tally_fault(bank, tally, PMC_FAULT_LATE);
 	}
 	return true;
 }
@@ -138,7 +133,7 @@ static noinline void fold_with_care(struct pmc_bank *bank, enum pmucount_verdict
 	if (verdict != PMUCOUNT_CLOBBERED && add_gains(bank, since))
 		return;
 	pmucount_for_each_counter(hw, bank->active)
-		pmc_tally_fault(bank, pmc_tally_of(hw), PMC_FAULT_CLOBBERED);
+		tally_fault(bank, pmc_tally_of(hw), PMC_FAULT_CLOBBERED);
 	if (bank->hands_off)
 		take_baselines(bank, true);
 	else

@@ -28,6 +28,7 @@ enum pmc_claim { PMC_UNCLAIMED, PMC_CLAIMED, PMC_EVICTED };
  * @hw: its register, as the back end sees it
  * @last: that register's value at the last fold
  * @base: the count, less @last
+ * @wrap: what the register loses when it goes round; 0 if that is 2^64
  * @missed_ns: time without a register; while it is not @on, less the bank's time
  * @fault_ns: when @fault happened, or PMC_LASTING
  * @watcher: see struct pmc_watcher; usually NULL
@@ -39,6 +40,7 @@ struct pmc_tally {
 	struct pmucount_counter hw;
 	u64 last;
 	u64 base;
+	u64 wrap;
 	u64 missed_ns;
 	u64 fault_ns;
 	const struct pmc_watcher *watcher;
@@ -53,6 +55,7 @@ struct pmc_tally {
  * @now: the time of the last fold. Each fold moves it on by a nanosecond or
  *	more, so a gap between two folds shows even if the clock stood still
  * @slack: a gain this small needs no clock to be believed
+ * @flaws: goes up whenever a gap or a fault may have begun here
  * @busy: its state is being changed, so an NMI must keep out
  * @deferred: an overflow came while it was busy
  * @online: it may count
@@ -81,6 +84,7 @@ struct pmc_bank {
 	struct pmucount_counter *active;
 	u64 now;
 	u32 slack;
+	unsigned long flaws;
 	bool busy;
 	bool deferred;
 	bool online;
@@ -148,10 +152,17 @@ static __always_inline u64 pmc_missed_ns(const struct pmc_tally *tally, u64 now)
 }
 
 /* Take the raw value as the new baseline, with @gain events since the last one. */
-static inline void pmc_rebase(struct pmc_tally *tally, u64 gain)
+static __always_inline void pmc_rebase(struct pmc_tally *tally, u64 gain)
 {
 	tally->base = pmc_count(tally) + gain - tally->hw.raw;
 	tally->last = tally->hw.raw;
+}
+
+/* Just after a fold, make the register overflow after @events more. What it gains meanwhile is kept. */
+static __always_inline void pmc_tally_arm(struct pmc_bank *bank, struct pmc_tally *tally, u32 events)
+{
+	tally->hw.raw = tally->last;
+	pmc_rebase(tally, bank->hw.ops->arm(&bank->hw, &tally->hw, events));
 }
 
 /* Safe in an NMI, in the idle path and while the system suspends. */
@@ -177,28 +188,32 @@ static __always_inline void pmc_bank_leave(struct pmc_bank *bank)
 }
 
 /*
- * The usual fold: no register has wrapped, or gained more than a clock could
- * dispute. As a count is base + last, that takes one store. Otherwise this
- * returns false, and pmc_fold() sees to the rest.
+ * The usual fold: no register has gained more than a clock could dispute. As a
+ * count is base + last, that takes one store. Otherwise this returns false, and
+ * pmc_fold() sees to the rest.
  */
 static __always_inline bool pmc_fold_plainly(const struct pmc_bank *bank)
 {
-	struct pmucount_counter *hw;
+	struct pmucount_counter *hw = bank->active;
+	u32 slack = bank->slack;
 
-	pmucount_for_each_counter(hw, bank->active) {
+	do {
 		struct pmc_tally *tally = pmc_tally_of(hw);
+		u64 raw = hw->raw, gain = raw - tally->last;
 
-		if (unlikely(hw->raw - tally->last > bank->slack))
-			return false;
-		tally->last = hw->raw;
-	}
+		if (unlikely(gain > slack)) {
+			if (gain + tally->wrap > slack)
+				return false;
+			tally->base += tally->wrap;
+		}
+		tally->last = raw;
+		hw = hw->next;
+	} while (hw);
 	return true;
 }
 
 u64 pmc_fold(struct pmc_bank *bank);
-void pmc_tally_fault(const struct pmc_bank *bank, struct pmc_tally *tally, enum pmc_fault fault);
 void pmc_tally_off(struct pmc_bank *bank, struct pmc_tally *tally);
-void pmc_tally_arm(struct pmc_bank *bank, struct pmc_tally *tally, u32 events);
 void pmc_bank_load(struct pmc_bank *bank, struct pmucount_counter *active);
 bool pmc_increment(bool once);
 void pmc_bank_revive(struct pmc_bank *bank);

@@ -117,7 +117,7 @@ static void return_registers(struct pmc_bank *bank)
  * An event that CPUs share is counted by the first that is online. When another
  * takes that over, the two do not change at one instant, which is a gap.
  */
-static void note_handovers(const struct pmc_bank *bank)
+static void note_handovers(struct pmc_bank *bank)
 {
 	const struct pmc_hold *hold;
 	unsigned int cpu;
@@ -134,8 +134,7 @@ static void note_handovers(const struct pmc_bank *bank)
 			if (cpu == bank->cpu || !per_cpu(pmc_banks, cpu).online)
 				continue;
 			local_irq_disable();
-			slot->live.enabled_ns++;
-			slot->live.missed_ns++;
+			pmc_slot_add(slot, bank, PMC_LEAST_GAP);
 			local_irq_enable();
 		}
 	}

@@ -25,8 +25,9 @@ struct pmc_figures {
  * @next: in its span
  * @tally: what it counts there; NULL if nothing
  * @event: the event
- * @live: its figures. While its span runs, they are less the tally's and the
- *	bank's time, so they are an offset that stays the same
+ * @live: its figures, without the time that its span holds. While that runs, the
+ *	count is less the tally's, and so an offset that stays the same
+ * @missed_ns: the tally's, when gaps were last noted in @live
  * @seen: its figures at the last sync or gather; they change only under pmucount_lock
  */
 struct pmc_slot {
@@ -34,6 +35,7 @@ struct pmc_slot {
 	struct pmc_tally *tally;
 	const struct pmc_event *event;
 	struct pmc_figures live;
+	u64 missed_ns;
 	struct pmc_figures seen;
 };
 
@@ -44,8 +46,11 @@ struct pmc_slot {
  * @enabled: the set is started, and the bank is online and in its scope
  * @open: the gate, if the set has one, lets them count
  * @stale: they have run since they were last seen
- * @local: they are the set's rows, and no other bank can count while they run
+ * @local_rows: how many they are, if they are all the set's rows and no other bank can
+ *	count while they run; else 0
+ * @flawless_at: while the bank's ->flaws is this, none of them has a gap or a fault
  * @since_ns: when they started to run
+ * @ran_ns: for how long they had run before that, since they were linked
  */
 struct pmc_span {
 	struct pmc_slot *slots;
@@ -53,8 +58,10 @@ struct pmc_span {
 	bool enabled;
 	bool open;
 	bool stale;
-	bool local;
+	unsigned int local_rows;
+	unsigned long flawless_at;
 	u64 since_ns;
+	u64 ran_ns;
 };
 
 /**
@@ -186,9 +193,20 @@ struct pmc_sync {
 void pmc_sync(struct pmc_sync *sync);
 void pmc_gather(struct pmc_set *set);
 bool pmc_sees_all_of(const struct pmc_event *event, const struct cpumask *siblings);
-/* These two are for the bank's owner, with the bank entered. */
+/* These are for the bank's owner, with the bank entered. */
 void pmc_gate(struct pmc_span *span, struct pmc_bank *bank, bool open);
+bool pmc_note_flaws(struct pmc_span *span, const struct pmc_bank *bank);
 struct pmc_figures pmc_figures_now(const struct pmc_slot *slot, const struct pmc_span *span, u64 now);
+void pmc_slot_add(struct pmc_slot *slot, struct pmc_bank *bank, const struct pmc_figures *figures);
+
+/* The least that keeps a total from being exact. */
+#define PMC_LEAST_GAP	(&(const struct pmc_figures){ .enabled_ns = 1, .missed_ns = 1 })
+
+/* Bring the slots' gaps and faults up to date. Returns whether they have none, which is usual. */
+static __always_inline bool pmc_settle(struct pmc_span *span, const struct pmc_bank *bank)
+{
+	return likely(span->flawless_at == bank->flaws) || pmc_note_flaws(span, bank);
+}
 
 /* total.c */
 

@@ -11,76 +11,102 @@
 /* What a slot looks at on a bank that cannot count its event. */
 static struct pmc_tally absent = { .fault = PMC_FAULT_ABSENT, .fault_ns = PMC_LASTING };
 
-static __always_inline void add_tally(struct pmc_figures *figures, const struct pmc_tally *tally,
-				      const struct pmc_span *span, u64 now)
+/* For pmc_settle(). Here and below, the bank has just been folded. */
+bool pmc_note_flaws(struct pmc_span *span, const struct pmc_bank *bank)
 {
-	figures->count += pmc_count(tally);
-	figures->enabled_ns += now;
-	figures->missed_ns += pmc_missed_ns(tally, now);
-	if (unlikely(tally->fault_ns > span->since_ns))
-		figures->fault = max(figures->fault, tally->fault);
+	struct pmc_slot *slot;
+	bool flawless = true;
+
+	for (slot = span->slots; slot; slot = slot->next) {
+		const struct pmc_tally *tally = slot->tally;
+		u64 missed_ns = pmc_missed_ns(tally, bank->now);
+
+		if (span->running) {
+			slot->live.missed_ns += missed_ns - slot->missed_ns;
+			if (tally->fault_ns > span->since_ns)
+				slot->live.fault = max(slot->live.fault, tally->fault);
+		}
+		slot->missed_ns = missed_ns;
+		if (!tally->on || tally->fault_ns == PMC_LASTING || slot->live.missed_ns || slot->live.fault)
+			flawless = false;
+	}
+	span->flawless_at = bank->flaws - !flawless;
+	return flawless;
 }
 
-/* Here and below, the bank has just been folded. */
+/* After pmc_settle(). */
 struct pmc_figures pmc_figures_now(const struct pmc_slot *slot, const struct pmc_span *span, u64 now)
 {
 	struct pmc_figures figures = slot->live;
 
-	if (span->running)
-		add_tally(&figures, slot->tally, span, now);
+	figures.enabled_ns += span->ran_ns;
+	if (span->running) {
+		figures.count += pmc_count(slot->tally);
+		figures.enabled_ns += now - span->since_ns;
+	}
 	return figures;
 }
 
-static void stop(struct pmc_span *span, struct pmc_bank *bank)
+/* For what the tally cannot know: a gap, a fault or an estimate. */
+void pmc_slot_add(struct pmc_slot *slot, struct pmc_bank *bank, const struct pmc_figures *figures)
 {
-	struct pmc_slot *slot;
-	u64 now = bank->now;
-
-	for (slot = span->slots; slot; slot = slot->next) {
-		struct pmc_tally *tally = slot->tally;
-
-		add_tally(&slot->live, tally, span, now);
-		if (unlikely(tally->watcher))
-			tally->watcher->run(bank, tally, false);
-	}
-	span->running = false;
+	slot->live.count += figures->count;
+	slot->live.enabled_ns += figures->enabled_ns;
+	slot->live.missed_ns += figures->missed_ns;
+	slot->live.fault = max(slot->live.fault, figures->fault);
+	bank->flaws++;
 }
 
-static void start(struct pmc_span *span, struct pmc_bank *bank)
+static __always_inline void run(struct pmc_span *span, struct pmc_bank *bank, bool running)
 {
 	struct pmc_slot *slot;
-	u64 now = bank->now;
 
-	span->since_ns = now;
-	span->running = true;
-	WRITE_ONCE(span->stale, true);
 	for (slot = span->slots; slot; slot = slot->next) {
 		struct pmc_tally *tally = slot->tally;
 
-		slot->live.count -= pmc_count(tally);
-		slot->live.enabled_ns -= now;
-		slot->live.missed_ns -= pmc_missed_ns(tally, now);
+		slot->live.count += running ? -pmc_count(tally) : pmc_count(tally);
 		if (unlikely(tally->watcher))
-			tally->watcher->run(bank, tally, true);
+			tally->watcher->run(bank, tally, running);
 	}
+	span->running = running;
 }
 
 /* The bank need only have been folded if the span is enabled. */
 void pmc_gate(struct pmc_span *span, struct pmc_bank *bank, bool open)
 {
 	span->open = open;
-	if (span->running == (open && span->enabled))
+	if (span->running == (open & span->enabled))
 		return;
-	if (span->running)
-		stop(span, bank);
-	else
-		start(span, bank);
+	pmc_settle(span, bank);
+	if (span->running) {
+		span->ran_ns += bank->now - span->since_ns;
+		run(span, bank, false);
+	} else {
+		span->since_ns = bank->now;
+		WRITE_ONCE(span->stale, true);
+		run(span, bank, true);
+	}
+}
+
+/* Stop the span and empty it. Its slots then hold all their figures themselves. */
+static void unlink(struct pmc_span *span, struct pmc_bank *bank)
+{
+	struct pmc_slot *slot;
+
+	span->enabled = false;
+	pmc_gate(span, bank, span->open);
+	for (slot = span->slots; slot; slot = slot->next)
+		slot->live.enabled_ns += span->ran_ns;
+	span->ran_ns = 0;
+	span->slots = NULL;
+	span->flawless_at = bank->flaws - 1;
 }
 
 static void publish(struct pmc_span *span, const struct pmc_bank *bank)
 {
 	struct pmc_slot *slot;
 
+	pmc_settle(span, bank);
 	for (slot = span->slots; slot; slot = slot->next)
 		slot->seen = pmc_figures_now(slot, span, bank->now);
 	WRITE_ONCE(span->stale, span->running);
@@ -150,22 +176,23 @@ static bool counts_alone(const struct pmc_set *set, const struct pmc_bank *bank)
 
 static noinline void relink(const struct pmc_sync *sync, struct pmc_span *span, struct pmc_bank *bank)
 {
+	bool local = counts_alone(sync->set, bank);
 	struct pmc_slot **link = &span->slots;
 	struct pmc_event *event;
+	unsigned int rows = 0;
 
-	if (span->running)
-		stop(span, bank);
-	span->local = counts_alone(sync->set, bank);
-	span->slots = NULL;
+	unlink(span, bank);
 	pmc_for_each_event(event, sync->set) {
 		struct pmc_slot *slot = pmc_event_device(event) ? NULL : aim(sync, event, bank);
 
-		span->local &= !!slot == (event->priority >= PMC_SHARED);
+		local &= !!slot == (event->priority >= PMC_SHARED);
 		if (slot) {
 			*link = slot;
 			link = &slot->next;
+			rows++;
 		}
 	}
+	span->local_rows = local ? rows : 0;
 }
 
 static void sync_cpu(const struct pmc_sync *sync, struct pmc_bank *bank)
@@ -217,10 +244,10 @@ static void sync_devices(const struct pmc_sync *sync)
 	pmc_for_each_event(event, sync->set) {
 		if (!event->device)
 			continue;
-		/* No gate is ever opened on a device, so it counts for all who ask. */
-		pmc_gate(&event->span, event->device, false);
+		unlink(&event->span, event->device);
 		event->span.slots = aim(sync, event, event->device);
 		event->span.enabled = sync->set->started && event->span.slots;
+		/* Nobody keeps a gate on a device, so it counts for all who ask. */
 		pmc_gate(&event->span, event->device, true);
 	}
 }

@@ -133,30 +133,31 @@ static noinline bool add_other_cpus(const struct pmc_set *set, const struct pmc_
 }
 
 /* Just after a fold, the totals that need no judging: no gap, no fault, no doubt. */
-static __always_inline int read_flawless(const struct pmc_set *set, const struct pmc_span *span,
-					 struct pmucount_reading *readings, unsigned int room)
+static __always_inline bool read_flawless(const struct pmc_set *set, struct pmc_span *span,
+					  const struct pmc_bank *bank, struct pmucount_reading *readings)
 {
 	struct pmucount_reading *reading = readings;
 	const struct pmc_slot *slot;
 
-	for (slot = span->slots; slot; slot = slot->next, reading++) {
-		const struct pmc_tally *tally = slot->tally;
+	if (!pmc_settle(span, bank))
+		return false;
+	slot = span->slots;
+	do {
+		const struct pmc_event *event = slot->event;
 
-		if (unlikely(!room-- || !tally->on || slot->live.fault ||
-			     slot->live.missed_ns + tally->missed_ns || tally->fault_ns > span->since_ns))
-			return -EAGAIN;
-		reading->total = slot->live.count + pmc_count(tally);
-		reading->state = slot->event->stand_in ? PMUCOUNT_APPROXIMATE : PMUCOUNT_EXACT;
-		reading->key = slot->event->terms.key;
-	}
-	if (nr_cpu_ids > 1 && set->reach != PMC_EACH_CPU && !add_other_cpus(set, span->slots, readings))
-		return -EAGAIN;
-	return reading - readings;
+		*reading++ = (struct pmucount_reading){
+			slot->live.count + pmc_count(slot->tally),
+			event->stand_in ? PMUCOUNT_APPROXIMATE : PMUCOUNT_EXACT, event->terms.key
+		};
+		slot = slot->next;
+	} while (slot);
+	return nr_cpu_ids == 1 || set->reach == PMC_EACH_CPU || add_other_cpus(set, span->slots, readings);
 }
 
-static __always_inline bool is_local(const struct pmc_set *set, const struct pmc_span *span)
+static __always_inline bool is_local(const struct pmc_set *set, const struct pmc_span *span,
+				     unsigned int room)
 {
-	return likely(span->running && span->local && !READ_ONCE(set->doubt));
+	return likely(span->running && span->local_rows - 1 < room && !READ_ONCE(set->doubt));
 }
 
 #ifdef CONFIG_PMUCOUNT_TASK
@@ -164,30 +165,28 @@ static __always_inline bool is_local(const struct pmc_set *set, const struct pmc
 int pmc_read_folded(const struct pmc_set *set, const struct pmc_bank *bank,
 		    struct pmucount_reading *readings, unsigned int room)
 {
-	const struct pmc_span *span = per_cpu_ptr(set->spans, bank->cpu);
+	struct pmc_span *span = per_cpu_ptr(set->spans, bank->cpu);
 
-	return is_local(set, span) ? read_flawless(set, span, readings, room) : -EAGAIN;
+	return is_local(set, span, room) && read_flawless(set, span, bank, readings) ? span->local_rows : -EAGAIN;
 }
 #endif
 
 /* Those who read each CPU's own part cannot gather, so their flaws are judged here. */
-static noinline int judge_here(const struct pmc_span *span, struct pmc_bank *bank,
-			       struct pmucount_reading *readings, unsigned int room)
+static noinline bool judge_here(struct pmc_span *span, struct pmc_bank *bank,
+				struct pmucount_reading *readings)
 {
 	u64 now = pmc_fold(bank);
 	const struct pmc_slot *slot;
-	unsigned int rows = 0;
 
+	pmc_settle(span, bank);
 	for (slot = span->slots; slot; slot = slot->next) {
 		struct pmc_figures figures = pmc_figures_now(slot, span, now);
 		struct pmucount_detail detail;
 
-		if (rows == room)
-			return -EAGAIN;
 		describe(&detail, slot->event, &figures);
-		readings[rows++] = pmc_reading_of(&detail);
+		*readings++ = pmc_reading_of(&detail);
 	}
-	return rows;
+	return true;
 }
 
 /**
@@ -196,11 +195,11 @@ static noinline int judge_here(const struct pmc_span *span, struct pmc_bank *ban
  * @readings: gets one for each row
  * @room: how many it can hold
  *
- * Return: how many there are, or -EAGAIN if they do not fit or need pmc_gather().
+ * Return: how many there are, or -EAGAIN if there are none, or they do not fit or need pmc_gather().
  */
 int pmc_read_local(const struct pmc_set *set, struct pmucount_reading *readings, unsigned int room)
 {
-	const struct pmc_span *span;
+	struct pmc_span *span;
 	struct pmc_bank *bank;
 	unsigned long flags;
 	int rows = -EAGAIN;
@@ -208,15 +207,15 @@ int pmc_read_local(const struct pmc_set *set, struct pmucount_reading *readings,
 	local_irq_save(flags);
 	bank = this_cpu_ptr(&pmc_banks);
 	span = this_cpu_ptr(set->spans);
-	if (is_local(set, span) && likely(!READ_ONCE(bank->busy))) {
+	if (is_local(set, span, room) && likely(!READ_ONCE(bank->busy))) {
 		pmc_bank_enter(bank);
 		/* Had interrupts been on, an overdue timer would have run: then no fold is late. */
 		if (unlikely(irqs_disabled_flags(flags) || !bank->active ||
 			     bank->hw.ops->read(&bank->hw, bank->active) || !pmc_fold_plainly(bank)))
 			pmc_fold(bank);
-		rows = read_flawless(set, span, readings, room);
-		if (PMC_HAS_DEVICES && unlikely(rows < 0) && set->reach == PMC_EACH_CPU)
-			rows = judge_here(span, bank, readings, room);
+		if (likely(read_flawless(set, span, bank, readings)) ||
+		    (PMC_HAS_DEVICES && set->reach == PMC_EACH_CPU && judge_here(span, bank, readings)))
+			rows = span->local_rows;
 		pmc_bank_leave(bank);
 	}
 	local_irq_restore(flags);

@@ -58,10 +58,13 @@ ssize_t pmc_reader_read(struct file *file, char __user *to, size_t size, loff_t 
 {
 	struct pmucount_reading readings[PMC_LOCAL_ROWS] __uninitialized;
 	const struct pmc_reader *reader = file->private_data;
-	int rows = pos && *pos ? 0 : pmc_read_local(reader->set, readings, ARRAY_SIZE(readings));
-	size_t length = rows * sizeof(*readings);
+	size_t length = 0;
 
-	if (unlikely(rows <= 0 || length > size || copy_to_user(to, readings, length)))
+	if (!pos || !*pos)
+		length = pmc_read_local(reader->set, readings, ARRAY_SIZE(readings)) * sizeof(*readings);
+	/* As a size, an errno is too large. */
+	if (unlikely(!length || length > sizeof(readings) || length > size ||
+		     copy_to_user(to, readings, length)))
 		return read_gathered(file, to, size, pos);
 	if (pos)
 		*pos = length;

@@ -16,6 +16,8 @@
 #define MAX_PROBED_COUNTERS	16
 /* For the event that holds the whole PMU. No ARM part has it, so it shows if perf programs it anew. */
 #define PLACEHOLDER_CODE	0xfe
+/* MIPS's driver takes 2^32 off its count at a wrap, so only the low half is trusted there and on SPARC. */
+#define LONG_COUNTS		(!IS_ENABLED(CONFIG_MIPS) && !IS_ENABLED(CONFIG_SPARC64))
 
 /* In the driver's interrupt the PMU may be stopped, and must not be started. */
 static DEFINE_PER_CPU(bool, in_overflow);
@@ -39,38 +41,39 @@ static bool is_throttled(const struct perf_event *event)
 	return event->hw.interrupts == U64_MAX;
 }
 
+static noinline bool should_run(const struct pmucount_counter *counter)
+{
+	while (counter && (counter->lost || counter->control == PAUSED))
+		counter = counter->next;
+	return counter && !in_nmi() && !__this_cpu_read(in_overflow);
+}
+
 /* The events are for this CPU, and interrupts are off, so they stay as they are. */
 static enum pmucount_verdict perf_read(const struct pmucount_pmu *pmu,
-				       struct pmucount_counter *counter)
+				       struct pmucount_counter *counters)
 {
-	/* MIPS's driver takes 2^32 off its count at a wrap, so only the low half is good there. */
-	u64 mask = pmu->flags & PMUCOUNT_LONG_COUNTS ? U64_MAX : U32_MAX;
-	enum pmucount_verdict verdict = PMUCOUNT_INTACT;
-	bool should_run = false;
+	struct pmucount_counter *counter = counters;
+	bool lossy = false;
 
 	do {
 		struct perf_event *event = counter->priv;
 
 		if (likely(event->state == PERF_EVENT_STATE_ACTIVE)) {
 			event->pmu->read(event);
-			counter->raw = local64_read(&event->count) & mask;
+			counter->raw = local64_read(&event->count) & (LONG_COUNTS ? U64_MAX : U32_MAX);
 		} else {
 			counter->lost = true;
 		}
 		if (unlikely(counter->period) && counter->control == RUNNING && is_throttled(event))
 			counter->lost = true;
-		if (unlikely(counter->lost))
-			verdict = PMUCOUNT_LOSSY;
-		else
-			should_run |= counter->control == RUNNING;
+		lossy |= counter->lost;
 		counter = counter->next;
 	} while (counter);
 
 	/* perf does not notice when something else stops the PMU, and its counts just freeze. */
-	if (pmu->is_running && unlikely(!pmu->is_running()) && should_run && !in_nmi() &&
-	    !__this_cpu_read(in_overflow))
+	if (pmu->is_running && unlikely(!pmu->is_running()) && should_run(counters))
 		return PMUCOUNT_CLOBBERED;
-	return verdict;
+	return lossy ? PMUCOUNT_LOSSY : PMUCOUNT_INTACT;
 }
 
 /* As perf's own core does to change a period. Starting writes all of the event's registers. */
@@ -352,7 +355,7 @@ int pmucount_perf_adopt(struct pmucount_pmu *pmu, struct pmucount_table_room *ro
 		   &granting_ops : &perf_ops;
 	pmu->flags &= ~(PMUCOUNT_WIDE_CYCLE_COUNTER | PMUCOUNT_GRANT_WRITES);
 	pmu->flags |= PMUCOUNT_VIA_PERF;
-	if (!IS_ENABLED(CONFIG_MIPS) && !IS_ENABLED(CONFIG_SPARC64))
+	if (LONG_COUNTS)
 		pmu->flags |= PMUCOUNT_LONG_COUNTS;
 	return 0;
 }

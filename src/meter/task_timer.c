@@ -206,10 +206,8 @@ static void leave_gaps(struct pmc_bank *bank)
 
 		if (!span->enabled)
 			continue;
-		for (slot = span->slots; slot; slot = slot->next) {
-			slot->live.enabled_ns++;
-			slot->live.missed_ns++;
-		}
+		for (slot = span->slots; slot; slot = slot->next)
+			pmc_slot_add(slot, bank, PMC_LEAST_GAP);
 		WRITE_ONCE(span->stale, true);
 	}
 }
