@@ -281,6 +281,9 @@ static void stopping_cannot_fail(struct kunit *test)
 	/* Nor does giving its register to the others leave it a gap. */
 	EXPECT_OK(LOCKED(pmc_event_switch(folder, true)));
 	EXPECT_EXACT(set, 4, 0);
+	/* Nor does it matter that the rest of a stopped set could not start again. */
+	clock_run(SECOND);
+	EXPECT_OK(LOCKED(pmc_event_switch(folder, false)));
 }
 
 static void a_list_takes_turns_on_what_perf_has_left(struct kunit *test)

@@ -8,18 +8,22 @@
 load
 full="instructions:u $(idle_events $((counters - 1)))"
 all_exact=$(repeat "$counters" exact)
+crowd=$(idle_events $((counters * 2)))
 echo "$full" >select
-awkward unstarted "$(idle_events $((counters * 2)))"
+awkward unstarted "$crowd"
 is "a meter that is never started" "$(states)" "$all_exact"
 echo "$full" >select
-pmucount stat -a -e "$(idle_events $((counters * 2)))",cycels true 2>/dev/null
+# Often enough that some turn would fall within one.
+for _ in $(seq 30); do
+	pmucount stat -a -e "$crowd",cycels true 2>/dev/null
+done
 is "a misspelt stat" "$(states)" "$all_exact"
 
 has perf || exit 0
 
 if has pmuv3; then
 	echo "$full" >select
-	refuses "a code that perf does not take" select "$(idle_events $((counters * 2))) 0x1e"
+	refuses "a code that perf does not take" select "$crowd 0x1e"
 	is "leaves the old list as it was" "$(states)" "$all_exact"
 	: >select
 	count_in "$FOLDER" instructions:u

@@ -40,8 +40,8 @@ exhausts meters "1024 Too many open files:"
 like "error names the limit" "$(cat error)" "* meter: 1024 meters*"
 exhausts buffers "[1-9]* No buffer space available: *1/8 of the memory"
 exhausts logs "[1-9]* No buffer space available: *1/8 of the memory"
-# Exact at the limit, and incomplete once a child could not be followed.
-exhausts tasks "states 0 4, 0 Too many open files: 8192 tasks*"
+# Exact at the limit, and incomplete once a child could not be followed; so is the first CPU's row.
+exhausts tasks "states 0 4 4, 0 Too many open files: 8192 tasks*"
 refuses "an interval is a day at most" interval 86400001 "*86400000*"
 refuses "a sampling period has 31 bits" "$FOLDER/count" 2147483648 "*2147483647*"
 

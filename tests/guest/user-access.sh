@@ -42,10 +42,10 @@ if ! has pmuv3; then
 	like "nor is it granted while another counts" "$(outcome pmucount stat --user-access true)" "1 pmucount: ?*"
 	like "then the library makes system calls" "$(region registers cycles describe)" "1 *(?*)"
 	: >select
-	# Counts that start from 0 are the hardest to tell from zeroed ones.
+	# Counts that start from 0, with no fold on the way, are the hardest to tell from zeroed ones.
 	meddle wipe
 	like "a command that zeroes the counters gets no exact total" \
-		"$(csv --user-access -e cycles:u,cycles awkward reset 30000000 | field 8)" "incomplete incomplete"
+		"$(csv --user-access -e cycles:u,cycles awkward reset 3000000 | field 8)" "incomplete incomplete"
 fi
 
 if has icount; then

@@ -73,6 +73,8 @@ static void add_child(const int *gate)
 static void exhaust_tasks(void)
 {
 	struct pmucount_reading fits, overflows;
+	struct pmucount_detail rows[65];
+	struct pmucount_buffer by_cpu = { (uintptr_t)rows, sizeof(rows), PMUCOUNT_DETAILS_PER_CPU };
 	int gate[2];
 
 	must(pipe(gate), "pipe");
@@ -85,7 +87,8 @@ static void exhaust_tasks(void)
 	must(read(meters[0], &fits, sizeof(fits)), "reading");
 	add_child(gate);
 	must(read(meters[0], &overflows, sizeof(overflows)), "reading");
-	printf("states %u %u, ", fits.state, overflows.state);
+	must(ioctl(meters[0], PMUCOUNT_GET_DETAILS, &by_cpu), "reading by CPU");
+	printf("states %u %u %u, ", fits.state, overflows.state, rows[1].state);
 	exhaust(follow_self);
 	close(gate[1]);
 	while (wait(NULL) > 0)
