@@ -40,6 +40,11 @@ int ns_per_instruction(void);
 yardstick instructions;
 long interrupts_so_far(const char *kind);
 
+/* regions.c */
+void open_thread(void);
+void close_library(void);
+void perf_open_thread(void);
+
 /* events.c */
 const char *event_list(int events);
 void select_events(void);

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rows for programs: meters, the library, tasks and the in-kernel API. */
+/* The rows for programs: meters, tasks and the in-kernel API. */
 #include <signal.h>
-
-#include <libpmucount.h>
 
 #include "bench.h"
 
 #define FAMILY	(PMUCOUNT_SCOPE_TASK | PMUCOUNT_SCOPE_INHERIT)
 
-static struct pmucount *counters;
 static int meter;
 
 /* In the meter rows, the size is the number of meters that count at once. */
@@ -33,35 +30,6 @@ static void perf_open_and_close(void)
 {
 	perf_open(1, -1, 0);
 	perf_close();
-}
-
-static void open_library(unsigned int flags, enum pmucount_method method)
-{
-	counters = pmucount_open(event_list(size), flags);
-	if (!counters || pmucount_method(counters) != method)
-		errx(1, "%s", counters ? pmucount_describe(counters) : pmucount_error());
-}
-
-static void open_registers(void)
-{
-	open_library(PMUCOUNT_OPEN_USER_ACCESS, PMUCOUNT_METHOD_REGISTERS);
-}
-
-static void open_thread(void)
-{
-	open_library(0, PMUCOUNT_METHOD_THREAD);
-}
-
-static void read_library(void)
-{
-	static struct pmucount_reading readings[PMUCOUNT_MAX_EVENTS];
-
-	pmucount_read(counters, readings);
-}
-
-static void perf_open_thread(void)
-{
-	perf_open(size, 0, 0);
 }
 
 /* tests/modules/read_cost.c does the reads when it is loaded, and reports their time. */
@@ -168,7 +136,7 @@ static void perf_stop_following(void)
 static void stop_following(void)
 {
 	open_thread();
-	pmucount_close(counters);
+	close_library();
 	select_events();
 	sleep(2);
 }
@@ -189,8 +157,6 @@ static void perf_follow_family(void)
 const struct row meter_rows[] = {
 	{ "meter-open", { perf_open_others, perf_open_and_close },
 	  { open_other_meters, open_and_close }, instructions },
-	{ "user-read", { perf_open_thread, perf_read }, { open_registers, read_library }, instructions },
-	{ "thread-read", { perf_open_thread, perf_read }, { open_thread, read_library }, instructions },
 	{ "kernel-read", { NULL, perf_in_kernel }, { NULL, ours_in_kernel }, kernel_instructions },
 	{ "switch", { NULL, perf_open_thread }, { NULL, open_thread }, added_to_switch },
 	{ "switch-after", { NULL, perf_stop_following }, { NULL, stop_following }, added_to_switch },

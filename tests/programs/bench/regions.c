@@ -21,9 +21,14 @@ static void open_registers(void)
 	open_library(PMUCOUNT_OPEN_USER_ACCESS, PMUCOUNT_METHOD_REGISTERS);
 }
 
-static void open_thread(void)
+void open_thread(void)
 {
 	open_library(0, PMUCOUNT_METHOD_THREAD);
+}
+
+void close_library(void)
+{
+	pmucount_close(counters);
 }
 
 static void time_region(void)
@@ -34,7 +39,7 @@ static void time_region(void)
 	pmucount_end(counters, readings);
 }
 
-static void perf_open_thread(void)
+void perf_open_thread(void)
 {
 	perf_open(size, 0, 0);
 }
