@@ -51,7 +51,7 @@ static int begin(struct pmc_set *set, struct task_struct *task, u32 flags)
 {
 	pmc_set_scope(set, cpu_possible_mask,
 		      flags & (PMUCOUNT_SCOPE_THREADS | PMUCOUNT_SCOPE_INHERIT) ? PMC_GATED : PMC_ONE_GATE);
-	static struct pmc_user root;
+	static struct pmc_user root = { .uid = INVALID_UID };
 
 	family_of(set)->user = &root;
 	return pmc_family_begin(family_of(set), set, task, flags);

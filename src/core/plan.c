@@ -99,7 +99,8 @@ int pmc_no_register(const struct pmc_hold *hold)
 
 static bool is_shut_out(const struct pmc_hold *hold)
 {
-	return sole_owner && !hold->pmu->device && hold->event->set->owner != sole_owner;
+	return IS_ENABLED(CONFIG_PMUCOUNT_TASK) && sole_owner && !hold->pmu->device &&
+	       hold->event->set->owner != sole_owner;
 }
 
 /* Where all registers have one filter, it is that of the first in the queue. */
@@ -178,6 +179,7 @@ int pmc_plan(struct pmc_pmu *pmu, const struct pmc_set *trial, bool may_refuse)
 	return 0;
 }
 
+#ifdef CONFIG_PMUCOUNT_TASK
 /* Keep all other owners' sets off the CPUs' registers. Only ordinary users' may be counting. */
 int pmc_reserve(const void *owner)
 {
@@ -205,3 +207,4 @@ void pmc_unreserve(const void *owner)
 	if (sole_owner == owner)
 		sole_owner = NULL;
 }
+#endif

@@ -35,7 +35,7 @@ ssize_t pmc_meter_describe(const struct pmc_meter *meter, unsigned int command, 
 		put_folders(&text);
 	} else {
 		pmc_show_info(&text, NULL);
-		if (meter->family.restricted)
+		if (pmc_is_restricted(meter->family.user))
 			seq_puts(&text, "rights: own tasks, user mode\n");
 	}
 	mutex_unlock(&pmucount_lock);

@@ -78,7 +78,6 @@ static int meter_open(struct inode *inode, struct file *file)
 	}
 	memset(meter, 0, offsetof(struct pmc_meter, reader.readings));
 	meter->family.user = user;
-	meter->family.restricted = pmc_is_restricted(user);
 	meter->reader.set = set;
 	meter->reader.report = report;
 	mutex_init(&meter->reader.lock);
@@ -118,7 +117,7 @@ static ssize_t meter_write(struct kiocb *request, struct iov_iter *from)
 	struct pmc_meter *meter = meter_of(request->ki_filp);
 	size_t size = iov_iter_count(from);
 	char *list = pmc_copy_list(from);
-	struct pmc_terms terms = { .restricted = meter->family.restricted };
+	struct pmc_terms terms = { .restricted = pmc_is_restricted(meter->family.user) };
 	int err;
 
 	mutex_lock(&meter->reader.lock);

@@ -48,7 +48,7 @@ static int follow(struct pmc_meter *meter, const struct pmucount_scope *scope, c
 	if (task) {
 		err = pmc_family_begin(&meter->family, meter->reader.set, task, scope->flags);
 		/* Only now, so that a setuid exec cannot fall between the two. Nothing counts yet. */
-		if (!err && meter->family.restricted)
+		if (!err && pmc_is_restricted(meter->family.user))
 			err = pmc_may_trace(opener, task);
 		if (err)
 			pmc_family_end(&meter->family);
@@ -59,7 +59,7 @@ static int follow(struct pmc_meter *meter, const struct pmucount_scope *scope, c
 		return pmucount_refuse(err, "there is no task %d", scope->pid);
 	if (err == -EMFILE)
 		return pmucount_refuse(err, "%d tasks are being counted already",
-				       meter->family.restricted ? PMUCOUNT_USER_TASKS : PMUCOUNT_MAX_TASKS);
+				       pmc_is_restricted(meter->family.user) ? PMUCOUNT_USER_TASKS : PMUCOUNT_MAX_TASKS);
 	if (err == -EACCES)
 		return pmucount_refuse(err, "task %d is not yours to trace, so counting it needs CAP_PERFMON",
 				       scope->pid);
@@ -90,20 +90,20 @@ static int count_tasks(struct pmc_meter *meter, const struct pmucount_scope *sco
 					       "this kernel has no task-switch hook (CONFIG_TRACEPOINTS), so tasks can only be estimated");
 		if (meter->sampling.stream)
 			return cannot_sample_tasks();
-		if (meter->family.restricted)
+		if (pmc_is_restricted(meter->family.user))
 			return pmucount_refuse(-EACCES,
 					       "an estimate takes in other tasks' events, so it needs CAP_PERFMON");
 	}
 	if (!PMC_HAS_SWITCH_HOOK && scope->flags & PMUCOUNT_SCOPE_USER_ACCESS)
 		return pmucount_refuse(-EOPNOTSUPP, "user access needs a task-switch hook (CONFIG_TRACEPOINTS)");
-	if (IS_ENABLED(CONFIG_ARM) && !IS_ENABLED(CONFIG_TRACEPOINTS) && meter->family.restricted &&
+	if (IS_ENABLED(CONFIG_ARM) && !IS_ENABLED(CONFIG_TRACEPOINTS) && pmc_is_restricted(meter->family.user) &&
 	    scope->flags & PMUCOUNT_SCOPE_ON_EXEC)
 		return pmucount_refuse(-EACCES,
 				       "this kernel does not show a setuid exec (CONFIG_TRACEPOINTS), so counting a command needs CAP_PERFMON");
 	pmc_set_scope(set, cpus, one_thread ? PMC_ONE_GATE : PMC_GATED);
 	if (scope->flags & PMUCOUNT_SCOPE_USER_ACCESS)
 		err = pmc_grant_begin(&meter->family.grant, set, scope->flags,
-				      meter->family.restricted);
+				      pmc_is_restricted(meter->family.user));
 	err = err ?: follow(meter, scope, opener);
 	if (err) {
 		pmc_grant_end(&meter->family.grant);
@@ -125,7 +125,7 @@ int pmc_meter_set_scope(struct pmc_meter *meter, const struct pmucount_scope *sc
 	if (scope->flags & ~SCOPE_FLAGS || (scope->flags && !(scope->flags & PMUCOUNT_SCOPE_TASK)) ||
 	    (scope->flags & PMUCOUNT_SCOPE_USER_WRITES && !(scope->flags & PMUCOUNT_SCOPE_USER_ACCESS)))
 		return pmucount_refuse(-EINVAL, "scope flags %#x are not valid", scope->flags);
-	if (!scope->flags && meter->family.restricted)
+	if (!scope->flags && pmc_is_restricted(meter->family.user))
 		return pmucount_refuse(-EACCES, PMC_CPUS_NEED_RIGHTS);
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return pmucount_no_memory();
@@ -169,7 +169,7 @@ int pmc_meter_set_sampling(struct pmc_meter *meter, const struct pmucount_sampli
 		return PTR_ERR(stream);
 	charge(meter, bytes);
 	pmc_sampling_init(&meter->sampling, stream, sampling->period,
-			  sampling->flags | (meter->family.restricted ? PMC_SAMPLE_HIDE_KERNEL : 0));
+			  sampling->flags | (pmc_is_restricted(meter->family.user) ? PMC_SAMPLE_HIDE_KERNEL : 0));
 	return 0;
 }
 

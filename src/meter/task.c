@@ -56,7 +56,7 @@ static bool add_member(const void *key, struct pmc_family *family, bool before_e
 
 	lockdep_assert_held(&members_lock);
 	/* Whatever other users do, half of the pool is left for root. */
-	if (family->restricted && (family->user->tasks == PMUCOUNT_USER_TASKS ||
+	if (pmc_is_restricted(family->user) && (family->user->tasks == PMUCOUNT_USER_TASKS ||
 				   members->restricted == ARRAY_SIZE(members->pool) / 2))
 		return false;
 	if (member)
@@ -66,7 +66,7 @@ static bool add_member(const void *key, struct pmc_family *family, bool before_e
 	else
 		return false;
 	family->user->tasks++;
-	members->restricted += family->restricted;
+	members->restricted += pmc_is_restricted(family->user);
 	*member = (struct member){ .key = key, .family = family, .before_exec = before_exec };
 	raw_spin_lock(&bucket->lock);
 	hlist_add_head(&member->node, &bucket->head);
@@ -77,7 +77,7 @@ static bool add_member(const void *key, struct pmc_family *family, bool before_e
 static void remove_member(struct member *member)
 {
 	member->family->user->tasks--;
-	members->restricted -= member->family->restricted;
+	members->restricted -= pmc_is_restricted(member->family->user);
 	hlist_del(&member->node);
 	hlist_add_head(&member->node, &members->spare);
 }
@@ -229,7 +229,7 @@ static void pass_exec(const void *key, bool secret)
 		if (member->key != key)
 			continue;
 		member->before_exec = false;
-		if (secret && member->family->restricted) {
+		if (secret && pmc_is_restricted(member->family->user)) {
 			pmc_set_doubt(member->family->set, PMUCOUNT_INCOMPLETE);
 			remove_member(member);
 		}

@@ -13,8 +13,7 @@
  * @visits: one for each CPU
  * @first: the task that it began with
  * @flags: PMUCOUNT_SCOPE_*
- * @restricted: whoever asked may see only tasks that are theirs to trace
- * @user: who that is
+ * @user: who asked. A restricted one may see only tasks that are theirs to trace
  * @grant: their user access
  * @events: where perf follows them, its event for each first thread, by pid
  * @node: among those that a timer follows, which alone has what comes after
@@ -28,7 +27,6 @@ struct pmc_family {
 	struct pmc_visit __percpu *visits;
 	struct task_struct *first;
 	u32 flags;
-	bool restricted;
 	struct pmc_user *user;
 	struct pmc_grant grant;
 #ifdef CONFIG_PMUCOUNT_PERF_HOOK

@@ -81,15 +81,17 @@ static int task_comes(struct perf_event *event, int flags)
 
 static void task_goes(struct perf_event *event, int flags)
 {
+	static const struct pmc_figures lost = { .fault = PMC_FAULT_LOST };
 	struct pmc_family *family = event->overflow_handler_context;
+	const struct pmc_span *span = this_cpu_ptr(family->visits)->span;
 	struct pmc_slot *slot;
 
 	count_events(family, -1);
 	/* Perf lets go of a task as it starts to exit, so the rest of that work is missed. */
-	if (current->flags & PF_EXITING && this_cpu_ptr(family->visits)->span->enabled)
-		for (slot = this_cpu_ptr(family->visits)->span->slots; slot; slot = slot->next)
+	if (current->flags & PF_EXITING && span->enabled)
+		for (slot = span->slots; slot; slot = slot->next)
 			if (slot->tally->hw.modes & PMUCOUNT_KERNEL)
-				slot->live.fault = max_t(u8, slot->live.fault, PMC_FAULT_LOST);
+				pmc_slot_add(slot, this_cpu_ptr(&pmc_banks), &lost);
 	/* This is no switch: perf takes all events from a task that runs a setuid program. */
 	if (current->in_execve && mutex_is_locked(&event->ctx->mutex))
 		pmc_set_doubt(family->set, PMUCOUNT_INCOMPLETE);

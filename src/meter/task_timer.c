@@ -39,6 +39,7 @@ struct mark {
  * @member: one of them was running
  * @sequence: the set's ->syncing. A sync may have changed the slots
  * @outsider: the latest other task that was seen here
+ * @marked_ns: the time of the marks
  * @others: how often that and the idle task had been switched out
  * @alone_ns: the length of the interval before, if they had it to themselves; else 0
  * @owed_ns: their part of it otherwise, which awaits the next interval's rates
@@ -48,6 +49,7 @@ struct pmc_visit {
 	bool member;
 	unsigned int sequence;
 	pid_t outsider;
+	u64 marked_ns;
 	unsigned long others;
 	u32 alone_ns;
 	u64 owed_ns;
@@ -108,8 +110,9 @@ static unsigned long switches_here(const struct task_struct *task)
 }
 
 /* Note what the tallies have gained since the last look, and with @alone their faults too. */
-static void take_marks(struct pmc_span *span, struct mark *mark, u64 now, bool alone)
+static void take_marks(const struct pmc_span *span, struct pmc_visit *visit, u64 now, bool alone)
 {
+	struct mark *mark = visit->marks;
 	struct pmc_slot *slot;
 
 	for (slot = span->slots; slot; slot = slot->next, mark++) {
@@ -117,11 +120,12 @@ static void take_marks(struct pmc_span *span, struct mark *mark, u64 now, bool a
 		u32 count = pmc_count(tally), missed_ns = pmc_missed_ns(tally, now);
 
 		*mark = (struct mark){ count, missed_ns, count - mark->count,
-				       now - span->since_ns - (missed_ns - mark->missed_ns) };
-		if (alone && tally->fault_ns > span->since_ns)
-			slot->live.fault = max(slot->live.fault, tally->fault);
+				       now - visit->marked_ns - (missed_ns - mark->missed_ns) };
+		if (alone && tally->fault_ns > visit->marked_ns)
+			pmc_slot_add(slot, this_cpu_ptr(&pmc_banks),
+				     &(struct pmc_figures){ .fault = tally->fault });
 	}
-	span->since_ns = now;
+	visit->marked_ns = now;
 }
 
 /* Give the slots this much time, at the rates of the marked interval if there is one. */
@@ -135,10 +139,14 @@ static void credit(const struct pmc_span *span, const struct pmc_visit *visit, u
 		weight = ran_ns == visit->alone_ns ? BIT(WEIGHT_BITS) :
 			 div_u64(ran_ns << WEIGHT_BITS, visit->alone_ns);
 	for (slot = span->slots; slot; slot = slot->next, mark++) {
-		/* Rounded by chance, so that rare events are not rounded away. */
-		slot->live.count += (mark->gain * weight + (dice >> (32 - WEIGHT_BITS))) >> WEIGHT_BITS;
-		slot->live.enabled_ns += ran_ns;
-		slot->live.missed_ns += ran_ns - (mark->counted_ns * weight >> WEIGHT_BITS);
+		struct pmc_figures estimate = {
+			/* Rounded by chance, so that rare events are not rounded away. */
+			.count = (mark->gain * weight + (dice >> (32 - WEIGHT_BITS))) >> WEIGHT_BITS,
+			.enabled_ns = ran_ns,
+			.missed_ns = ran_ns - (mark->counted_ns * weight >> WEIGHT_BITS),
+		};
+
+		pmc_slot_add(slot, this_cpu_ptr(&pmc_banks), &estimate);
 	}
 }
 
@@ -173,7 +181,7 @@ static void look(struct pmc_family *family, const struct pmc_bank *bank, struct 
 		unsigned long others = switches_here(lookout->idle) +
 			switches_here(pid_task(find_pid_ns(visit->outsider, &init_pid_ns), PIDTYPE_PID));
 
-		alone = was && others == visit->others && now - span->since_ns < bank->period_ns;
+		alone = was && others == visit->others && now - visit->marked_ns < bank->period_ns;
 		visit->others = others;
 	}
 	if (was && !alone) {
@@ -182,9 +190,9 @@ static void look(struct pmc_family *family, const struct pmc_bank *bank, struct 
 			weigh(family, -1);
 		lookout->ramp = min(lookout->ramp, RAMP);
 	}
-	visit->alone_ns = alone ? now - span->since_ns : 0;
+	visit->alone_ns = alone ? now - visit->marked_ns : 0;
 	if (visit->member)
-		take_marks(span, visit->marks, now, alone);
+		take_marks(span, visit, now, alone);
 	if (alone) {
 		credit(span, visit, visit->owed_ns + visit->alone_ns, lookout->dice);
 		weigh(family, 1);

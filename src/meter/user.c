@@ -57,6 +57,7 @@ int pmc_user_afford(const struct pmc_user *user, size_t bytes)
 	return 0;
 }
 
+#ifdef CONFIG_PMUCOUNT_TASK
 /*
  * ptrace_may_access() is not exported, but opening /proc/PID/auxv makes the call that perf
  * makes, security modules and all. The mount is our own, as the caller can arrange theirs.
@@ -96,3 +97,4 @@ int pmc_may_trace(const struct cred *cred, struct task_struct *task)
 	/* If it has gone meanwhile, the number may have been another's. */
 	return pid && task_pid_vnr(task) == pid ? err : -ESRCH;
 }
+#endif
