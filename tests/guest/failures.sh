@@ -29,7 +29,7 @@ unload
 expedite 1
 
 steps='select enable event resume log sampling meter'
-! has arm || has perf || steps="$steps user-access"
+! has arm || { has perf && ! has kprobes; } || steps="$steps user-access"
 [ "$CPUS" = 1 ] || steps="$steps second-cpu"
 ! has smp || steps="$steps first-cpu"
 for step in $steps load; do

@@ -79,8 +79,7 @@ void compare_totals(struct pmucount_reading *last, const struct pmucount_reading
 	unsigned int compared = 0;
 
 	for (unsigned int i = 0; i < count; i++) {
-		/* Without -icount, the self-test finds that "instructions" does not count. */
-		if (now[i].state > PMUCOUNT_DEAD || (now[i].state == PMUCOUNT_DEAD && machine.counts_instructions))
+		if (now[i].state >= PMUCOUNT_DEAD)
 			fail("row %u has state %u", i, now[i].state);
 		/* A meter whose CPUs have all been offline waits for one, and has missed nothing. */
 		if (last[i].state >= PMUCOUNT_ESTIMATED && now[i].state < PMUCOUNT_ESTIMATED &&

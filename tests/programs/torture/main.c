@@ -45,10 +45,18 @@ static const char *slurp(const char *path)
 	return scratch;
 }
 
-static void add_event(const char *name)
+enum { ARM_INSTRUCTIONS = 0x08 };
+
+/* From a line of "available". */
+static void add_event(const char *line)
 {
-	if (machine.nr_events < MAX_NAMES)
-		sscanf(name, "%95s", machine.events[machine.nr_events++]);
+	unsigned int code = 0;
+
+	if (machine.nr_events == MAX_NAMES)
+		return;
+	sscanf(line, "%95s %x", machine.events[machine.nr_events], &code);
+	/* Without -icount, that one is rightly dead. No other may be. */
+	machine.nr_events += machine.counts_instructions || code != ARM_INSTRUCTIONS;
 }
 
 static void explore(void)

@@ -71,6 +71,8 @@ bool use_perf(void)
 		*fd = 0;
 		return true;
 	}
+	/* Perf's own turns do not survive so short a hotplug; see docs/torture.md. */
+	attr.pinned |= machine.cpus > 1 && !machine.counts_instructions;
 	attr.exclude_kernel = one_in(2);
 	if (one_in(2))
 		*fd = syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);

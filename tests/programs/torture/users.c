@@ -18,6 +18,7 @@ static void try_what_is_forbidden(int meter)
 static void count_own_work(int meter)
 {
 	struct pmucount_scope scope = { PMUCOUNT_SCOPE_TASK | (one_in(2) ? PMUCOUNT_SCOPE_INHERIT : 0) };
+	const char *event = machine.counts_instructions ? "instructions" : "cycles";
 	struct pmucount_reading reading;
 
 	if (!accepted(ioctl(meter, PMUCOUNT_SET_SCOPE, &scope), "a user's scope"))
@@ -25,7 +26,7 @@ static void count_own_work(int meter)
 	refused(write(meter, "cycles:k", 8), "a user's count of the kernel");
 	if (this_round.samples && one_in(2))
 		accepted(ioctl(meter, PMUCOUNT_SET_SAMPLING, &(struct pmucount_sampling){ 100000 }), "sampling");
-	if (!accepted(write(meter, "instructions", 12), "a user's event") ||
+	if (!accepted(write(meter, event, strlen(event)), "a user's event") ||
 	    !accepted(ioctl(meter, PMUCOUNT_START), "a user's start"))
 		return;
 	run_instructions(WORK);
