@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # A process is followed whole, even if one of its threads is being born at the attach.
-# needs: counts smp
+# needs: counts|races smp
 
 . "$SRC/tests/lib/tool.sh"
 

@@ -14,13 +14,15 @@ flap() {
 
 # follows TITLE
 follows() {
-	local used
+	local used work=$LOOP
 
 	if has direct; then
 		is "$1: every increment" "$(csv -e SW_INCR family increment 1000 | field 1,8)" 5000,exact
 	fi
+	# Its processor time includes the fork and the exec, which under KASAN take most of 0.1 s.
+	! has debug || work=$((LOOP * 8))
 	# The emulator counts a cycle for each nanosecond.
-	used=$(pmucount stat -x, -e cycles -o /tmp/cycles family loop $LOOP)
+	used=$(pmucount stat -x, -e cycles -o /tmp/cycles family loop $work)
 	within 10 "$1: cycles match the processor time" "$(field 1 </tmp/cycles)" "$used"
 }
 
@@ -33,11 +35,13 @@ fi
 rival=$!
 follows "beside a rival"
 
-touch /tmp/flapping
-flap 2 &
-follows "under hotplug"
-rm /tmp/flapping
-wait $!
+if ! has no-hotplug; then
+	touch /tmp/flapping
+	flap 2 &
+	follows "under hotplug"
+	rm /tmp/flapping
+	wait $!
+fi
 stop $rival
 
 is "-A has a row for each CPU" "$(csv -aA -e cycles true | field 1)" "CPU0 CPU1 CPU2 CPU3"
