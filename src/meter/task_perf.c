@@ -256,17 +256,19 @@ static int attach_threads(struct pmc_family *family, struct task_struct *task)
 			err = threads++ < PMUCOUNT_MAX_TASKS ? attach(family, thread) : -EMFILE;
 			put_task_struct(thread);
 			settled = false;
-		} else if (settled) {
+			continue;
+		}
+		if (settled)
 			break;
-		} else if (!any_may_be_cloning(family)) {
-			settled = true;
-		} else if (time_after(jiffies, deadline)) {
+		settled = !any_may_be_cloning(family);
+		if (settled)
+			continue;
+		if (time_after(jiffies, deadline)) {
 			pmc_set_doubt(family->set, PMUCOUNT_INCOMPLETE);
 			break;
-		} else {
-			usleep_range(pause_us, 2 * pause_us);
-			pause_us = min(2 * pause_us, jiffies_to_usecs(1));
 		}
+		usleep_range(pause_us, 2 * pause_us);
+		pause_us = min(2 * pause_us, jiffies_to_usecs(1));
 	}
 	note_heirs_of(NULL);
 	xa_destroy(&heirs);

@@ -52,9 +52,8 @@ static void add_event(const char *line)
 {
 	unsigned int code = 0;
 
-	if (machine.nr_events == MAX_NAMES)
+	if (machine.nr_events == MAX_NAMES || sscanf(line, "%95s %x", machine.events[machine.nr_events], &code) < 1)
 		return;
-	sscanf(line, "%95s %x", machine.events[machine.nr_events], &code);
 	/* Without -icount, that one is rightly dead. No other may be. */
 	machine.nr_events += machine.counts_instructions || code != ARM_INSTRUCTIONS;
 }
