@@ -19,8 +19,9 @@ $(library): FORCE
 	mkdir -p $(@D)
 	$(MAKE) -C $(top)/src/tool O=$(@D) CC=$(CC) STATIC=$(STATIC)
 
+# Another guest may be copying it, so it is left alone unless it has changed.
 $(O)/bin/pmucount: $(library) FORCE
-	install -D $(O)/tool/pmucount $@
+	install -CD $(O)/tool/pmucount $@
 endif
 
 # Frames that a sample's call chain can follow.
